@@ -1,0 +1,32 @@
+package monitor
+
+// Content is what one good response says.
+type Content struct {
+	Title       string
+	Description string
+	// Text is the visible text as written, one line per block.
+	Text    string
+	Links   Links
+	Signals Signals
+	// NeedsJavaScript marks an empty shell that a script would fill.
+	NeedsJavaScript bool
+	// Fingerprint covers the normalised title, description and text.
+	Fingerprint string
+}
+
+// Links are a page's distinct links, in document order.
+type Links struct {
+	Internal []string `json:"internal,omitempty"`
+	External []string `json:"external,omitempty"`
+	// Invalid holds links with an unusable address, as written.
+	Invalid []string `json:"invalid,omitempty"`
+}
+
+// Rule narrows what is read from the pages whose path matches.
+type Rule struct {
+	// Path is a glob; empty means every page.
+	Path            string   `json:"path,omitempty"`
+	OnlySelectors   []string `json:"only_selectors,omitempty"`
+	IgnoreSelectors []string `json:"ignore_selectors,omitempty"`
+	IgnorePatterns  []string `json:"ignore_patterns,omitempty"`
+}

@@ -1,0 +1,57 @@
+package monitor
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Code is the stable, machine-readable name of a refusal or a failed fetch.
+type Code string
+
+// The reasons for refusing a request.
+const (
+	Unauthenticated    Code = "unauthenticated"
+	RoleTooLow         Code = "role_too_low"
+	SiteNotVerified    Code = "site_not_verified"
+	PlanLacksCrawl     Code = "plan_lacks_crawl"
+	PlanLimit          Code = "plan_limit"
+	NotFound           Code = "not_found"
+	AlreadyExists      Code = "already_exists"
+	TooLarge           Code = "too_large"
+	InvalidInput       Code = "invalid_input"
+	TooManyURLs        Code = "too_many_urls"
+	URLNotOnSite       Code = "url_not_on_site"
+	AddressNotAllowed  Code = "address_not_allowed"
+	VerificationFailed Code = "verification_failed"
+	RateLimited        Code = "rate_limited"
+	Internal           Code = "internal"
+)
+
+// Error is an outcome that a customer may read. Any other error is our own
+// fault, and its text stays in the logs.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	// RetryAfter is how long to wait, when the code is RateLimited.
+	RetryAfter time.Duration `json:"-"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Errorf returns an Error with a formatted message.
+func Errorf(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// CodeOf returns the code of the Error in err's chain, Internal for any other
+// error, and "" for nil.
+func CodeOf(err error) Code {
+	if err == nil {
+		return ""
+	}
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return Internal
+}

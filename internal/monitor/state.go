@@ -1,0 +1,14 @@
+package monitor
+
+// State is a page's availability.
+type State string
+
+// The states. OverLimit is never stored: it is how a watched page shows while
+// its organisation's plan has no room for it.
+const (
+	Pending   State = "pending"
+	OK        State = "ok"
+	Down      State = "down"
+	Blocked   State = "blocked"
+	OverLimit State = "over_limit"
+)

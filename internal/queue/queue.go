@@ -1,0 +1,28 @@
+// Package queue is the port to the job queue.
+package queue
+
+import (
+	"context"
+	"time"
+)
+
+// MaxDelay is the longest that a message can be held back, as on SQS.
+const MaxDelay = 900 * time.Second
+
+// Message is one unit of work.
+type Message struct {
+	// Group names the tenant. The queue is fair between groups.
+	Group string
+	Body  []byte
+	// Delay holds the message back for at least this long, up to MaxDelay.
+	Delay time.Duration
+}
+
+// Queue delivers each message at least once, in any order.
+type Queue interface {
+	// Send queues any number of messages. After an error, some may have been queued.
+	Send(ctx context.Context, messages ...Message) error
+}
+
+// Handler works on one message's body. An error returns the message to the queue.
+type Handler func(ctx context.Context, body []byte) error
