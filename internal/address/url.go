@@ -4,81 +4,79 @@ package address
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"strings"
-
-	whatwg "github.com/nlnwa/whatwg-url/url"
 )
 
 // URL is an absolute http(s) address in canonical form. Two URLs name the
 // same page exactly when they are equal. The zero value is no address.
+//
+// Page ids derive from the canonical form, so it must never change: a lower-case
+// scheme and ASCII host, no default port, dot segments, empty query or fragment,
+// and upper-case percent escapes.
 type URL struct {
-	scheme, host, target string
-}
-
-// Parse reads an absolute http(s) address.
-func Parse(raw string) (URL, error) {
-	return fromParser(whatwg.Parse(raw))
-}
-
-// Resolve reads ref as a browser would on the page at u.
-func (u URL) Resolve(ref string) (URL, error) {
-	if u.IsZero() {
-		return Parse(ref)
-	}
-	return fromParser(whatwg.ParseRef(u.String(), ref))
-}
-
-func fromParser(parsed *whatwg.Url, err error) (URL, error) {
-	if err != nil {
-		return URL{}, fmt.Errorf("not a web address: %w", err)
-	}
-	if s := parsed.Scheme(); s != "http" && s != "https" {
-		return URL{}, fmt.Errorf("scheme %q is not http or https", s)
-	}
-	return URL{parsed.Scheme(), parsed.Host(), parsed.Pathname() + parsed.Search()}, nil
+	text   string
+	pathAt int
 }
 
 // IsZero reports whether u is no address.
-func (u URL) IsZero() bool { return u.scheme == "" }
+func (u URL) IsZero() bool { return u.text == "" }
 
 // String returns the canonical, percent-encoded form.
-func (u URL) String() string {
-	if u.IsZero() {
-		return ""
-	}
-	return u.scheme + "://" + u.host + u.target
-}
-
-// Display returns the form that people read. It parses back to u.
-func (u URL) Display() string { return u.String() }
+func (u URL) String() string { return u.text }
 
 // ID returns the page id: 16 hex digits derived from the canonical form.
 func (u URL) ID() string {
-	sum := sha256.Sum256([]byte(u.String()))
+	sum := sha256.Sum256([]byte(u.text))
 	return hex.EncodeToString(sum[:8])
 }
 
 // Scheme returns "http" or "https".
-func (u URL) Scheme() string { return u.scheme }
+func (u URL) Scheme() string {
+	scheme, _, _ := strings.Cut(u.text, ":")
+	return scheme
+}
 
 // Host returns the host, with its port unless that is the scheme's default.
-func (u URL) Host() string { return u.host }
+func (u URL) Host() string {
+	_, host, _ := strings.Cut(u.origin(), "://")
+	return host
+}
+
+// Hostname returns the host without its port, and an IPv6 address without its brackets.
+func (u URL) Hostname() string {
+	host := u.Host()
+	if inner, ok := strings.CutPrefix(host, "["); ok {
+		name, _, _ := strings.Cut(inner, "]")
+		return name
+	}
+	name, _, _ := strings.Cut(host, ":")
+	return name
+}
 
 // Path returns the percent-encoded path, without the query.
 func (u URL) Path() string {
-	path, _, _ := strings.Cut(u.target, "?")
+	path, _, _ := strings.Cut(u.Target(), "?")
 	return path
 }
 
+// Target returns the percent-encoded path and query.
+func (u URL) Target() string { return u.text[u.pathAt:] }
+
 // Site returns what all addresses of one site share: host and port, without "www.".
-func (u URL) Site() string { return strings.TrimPrefix(u.host, "www.") }
+func (u URL) Site() string { return strings.TrimPrefix(u.Host(), "www.") }
 
 // Root returns the home page of u's host.
-func (u URL) Root() URL { return URL{u.scheme, u.host, "/"} }
+func (u URL) Root() URL {
+	if u.IsZero() {
+		return u
+	}
+	return URL{u.text[:u.pathAt+1], u.pathAt}
+}
+
+func (u URL) origin() string { return u.text[:u.pathAt] }
 
 // MarshalText implements encoding.TextMarshaler.
-func (u URL) MarshalText() ([]byte, error) { return []byte(u.String()), nil }
+func (u URL) MarshalText() ([]byte, error) { return []byte(u.text), nil }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (u *URL) UnmarshalText(text []byte) (err error) {

@@ -1,0 +1,160 @@
+package address
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var (
+	errBlank    = errors.New("it is blank")
+	errGarbled  = errors.New("it holds a tab, a control character or text that is not UTF-8")
+	errSeveral  = errors.New("it holds several addresses; put each on its own line")
+	errNoSite   = errors.New("a path needs a host name before it")
+	errNoDomain = errors.New("it starts with neither a domain name nor a slash")
+)
+
+// Split cuts pasted text at new lines and at Latin and Persian commas, and drops blank pieces.
+func Split(text string) []string {
+	var pieces []string
+	for piece := range strings.FieldsFuncSeq(text, isSeparator) {
+		if piece = tidy(piece); piece != "" {
+			pieces = append(pieces, piece)
+		}
+	}
+	return pieces
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune("\n\r,،\u0085\u2028\u2029", r) }
+
+// ParseList reads each piece with ParseTyped, in order. It skips blank pieces,
+// counts repeats once, and fails on the first piece that is no address.
+func ParseList(pieces []string, site URL) ([]URL, error) {
+	var urls []URL
+	seen := make(map[URL]bool)
+	for _, piece := range pieces {
+		if tidy(piece) == "" {
+			continue
+		}
+		u, err := ParseTyped(piece, site)
+		if err != nil {
+			return nil, err
+		}
+		if !seen[u] {
+			seen[u] = true
+			urls = append(urls, u)
+		}
+	}
+	return urls, nil
+}
+
+// ParseTyped reads one address as people paste it. A bare /path is on site,
+// which may be zero. A missing scheme is site's own for its host, else https.
+// The error names the text and the cause.
+func ParseTyped(raw string, site URL) (URL, error) {
+	typed := tidy(raw)
+	u, err := parseTyped(typed, site)
+	if err != nil {
+		return URL{}, fmt.Errorf("%s is not a web address: %w", Quote(typed), err)
+	}
+	return u, nil
+}
+
+func parseTyped(typed string, site URL) (URL, error) {
+	scheme := schemeOf(typed)
+	switch {
+	case typed == "":
+		return URL{}, errBlank
+	case strings.ContainsFunc(typed, unicode.IsControl) || !utf8.ValidString(typed):
+		return URL{}, errGarbled
+	case holdsSeveral(typed):
+		return URL{}, errSeveral
+	case isWeb(scheme), scheme != "" && !startsWithPort(typed[len(scheme)+1:]):
+		return Parse(typed)
+	case typed[0] != '/' || strings.HasPrefix(typed, "//"):
+		return parseSchemeless(strings.TrimPrefix(typed, "//"), site)
+	case site.IsZero():
+		return URL{}, errNoSite
+	}
+	return site.Resolve(typed)
+}
+
+func parseSchemeless(typed string, site URL) (URL, error) {
+	if !site.IsZero() {
+		if u, err := Parse(site.Scheme() + "://" + typed); err == nil && u.Site() == site.Site() {
+			return u, nil
+		}
+	}
+	u, err := Parse("https://" + typed)
+	if errors.Is(err, ErrHost) || err == nil && !isMeantAsHost(u.Hostname(), typed) {
+		return URL{}, errNoDomain
+	}
+	return u, err
+}
+
+// isMeantAsHost tells "example.com" from a word, a number or a file name, all
+// of which the URL standard would take for hosts.
+func isMeantAsHost(name, typed string) bool {
+	if ip, err := netip.ParseAddr(name); err == nil {
+		return ip.Is6() || strings.HasPrefix(typed, name)
+	}
+	name = strings.TrimSuffix(name, ".")
+	dot := strings.LastIndexByte(name, '.')
+	ending := name[dot+1:]
+	fileEndings := []string{"htm", "html", "php", "asp", "aspx", "jsp", "xml", "txt", "pdf"}
+	return name == "localhost" || dot > 0 && len(ending) > 1 && !slices.Contains(fileEndings, ending)
+}
+
+func startsWithPort(s string) bool {
+	rest := strings.TrimLeft(s, "0123456789")
+	return rest != s && (rest == "" || strings.IndexByte("/?#", rest[0]) >= 0)
+}
+
+// holdsSeveral spots a list with a separator that we do not split on, which
+// would otherwise pass for one address with a strange path.
+func holdsSeveral(typed string) bool {
+	later := false
+	for word := range strings.FieldsFuncSeq(typed, func(r rune) bool { return unicode.IsSpace(r) || r == ';' || r == '؛' }) {
+		if later && (isWeb(schemeOf(word)) || strings.HasPrefix(word, "www.")) {
+			return true
+		}
+		later = true
+	}
+	return false
+}
+
+// tidy removes what copying adds: direction marks anywhere, and spaces,
+// invisible characters and a pair of quotes around the text.
+func tidy(piece string) string {
+	isMark := func(r rune) bool { return unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff' }
+	isPadding := func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+	piece = strings.TrimFunc(strings.Join(strings.FieldsFunc(piece, isMark), ""), isPadding)
+	for _, quotes := range [][2]string{{`"`, `"`}, {"'", "'"}, {"<", ">"}, {"«", "»"}, {"“", "”"}} {
+		if inner, ok := strings.CutPrefix(piece, quotes[0]); ok && strings.HasSuffix(inner, quotes[1]) {
+			return strings.TrimFunc(strings.TrimSuffix(inner, quotes[1]), isPadding)
+		}
+	}
+	return piece
+}
+
+// Quote makes text that may be no address fit for a message: quoted, shortened
+// when long, and with control characters replaced.
+func Quote(text string) string {
+	const longest = 120
+	shown := make([]rune, 0, longest+1)
+	for _, r := range text {
+		if len(shown) == longest {
+			shown = append(shown, '…')
+			break
+		}
+		if !unicode.IsGraphic(r) && r != halfSpace {
+			r = utf8.RuneError
+		}
+		shown = append(shown, r)
+	}
+	return `"` + string(shown) + `"`
+}
