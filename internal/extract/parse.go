@@ -1,0 +1,100 @@
+package extract
+
+import (
+	"bytes"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// parse returns the tree of any HTML, however sloppy.
+func parse(body []byte) *html.Node {
+	if !multipliesFormatting(body) {
+		if doc, err := html.Parse(bytes.NewReader(body)); err == nil {
+			return doc
+		}
+	}
+	return parseSloppy(body)
+}
+
+// plainDocument returns the tree in which a browser shows plain text.
+func plainDocument(body []byte) *html.Node {
+	doc, _, container := emptyDocument()
+	pre := newElement(atom.Pre)
+	pre.AppendChild(&html.Node{Type: html.TextNode, Data: string(body)})
+	container.AppendChild(pre)
+	return doc
+}
+
+func emptyDocument() (doc, head, body *html.Node) {
+	doc = &html.Node{Type: html.DocumentNode}
+	root, head, body := newElement(atom.Html), newElement(atom.Head), newElement(atom.Body)
+	doc.AppendChild(root)
+	root.AppendChild(head)
+	root.AppendChild(body)
+	return doc, head, body
+}
+
+func newElement(tag atom.Atom) *html.Node {
+	return &html.Node{Type: html.ElementNode, DataAtom: tag, Data: tag.String()}
+}
+
+// multipliesFormatting reports whether the standard algorithm might build a
+// tree far larger than the page: it copies every unclosed <b> or <font> into
+// each block that follows.
+func multipliesFormatting(body []byte) bool {
+	const (
+		tolerated = 8 // unclosed tags that ordinary pages have
+		maxCopies = 1 << 20
+	)
+	var open [len(formatting)]int
+	unclosed, copies := 0, 0
+	for copies <= maxCopies {
+		i := bytes.IndexByte(body, '<')
+		if i < 0 {
+			return false
+		}
+		var closing bool
+		body, closing = bytes.CutPrefix(body[i+1:], []byte("/"))
+		switch tag := formattingIndex(body); {
+		case tag < 0:
+			copies += max(unclosed-tolerated, 0)
+		case !closing:
+			open[tag]++
+			unclosed++
+		case open[tag] > 0:
+			open[tag]--
+			unclosed--
+		}
+	}
+	return true
+}
+
+var formatting = [...]string{"b", "i", "u", "s", "em", "tt", "big", "code", "font", "nobr", "small", "strike", "strong"}
+
+// formattingIndex returns the place in formatting of the tag name that rest begins with, or -1.
+func formattingIndex(rest []byte) int {
+	var name [len("strong") + 1]byte
+	n := 0
+	for ; n < len(name) && n < len(rest) && isLetter(rest[n]); n++ {
+		name[n] = rest[n] | 0x20
+	}
+	for i, tag := range formatting {
+		if tag == string(name[:n]) {
+			return i
+		}
+	}
+	return -1
+}
+
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+// attr returns the value of n's attribute, and whether n has it.
+func attr(n *html.Node, key string) (string, bool) {
+	for i := range n.Attr {
+		if n.Attr[i].Key == key {
+			return n.Attr[i].Val, true
+		}
+	}
+	return "", false
+}

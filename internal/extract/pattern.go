@@ -1,0 +1,80 @@
+package extract
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Patterns and text meet in one spelling, so that \d finds ۴۲ and a pattern
+// typed on a Persian keyboard finds text typed on an Arabic one. Each
+// character folds to exactly one, which is how matches map back to the text.
+func fold(r rune) rune {
+	switch {
+	case '۰' <= r && r <= '۹':
+		return '0' + r - '۰'
+	case '٠' <= r && r <= '٩':
+		return '0' + r - '٠'
+	case r == 'ي' || r == 'ى':
+		return 'ی'
+	case r == 'ك':
+		return 'ک'
+	case r == '\u200c':
+		return ' '
+	}
+	return r
+}
+
+var escapeSequence = regexp.MustCompile(`\\x\{[[:xdigit:]]+\}|\\.`)
+
+// foldEscape folds a character that is written as \x{06F0}.
+func foldEscape(escape string) string {
+	digits, ok := strings.CutPrefix(escape, `\x{`)
+	code, err := strconv.ParseInt(strings.TrimSuffix(digits, "}"), 16, 32)
+	if !ok || err != nil {
+		return escape
+	}
+	return fmt.Sprintf(`\x{%x}`, fold(rune(code)))
+}
+
+func compilePattern(source string) (*regexp.Regexp, error) {
+	asWritten, err := regexp.Compile("(?m)" + source)
+	if err != nil {
+		_, err = regexp.Compile(source) // so that the message quotes only what was written
+		return nil, fmt.Errorf("%q is not an RE2 pattern: %w", source, err)
+	}
+	if folded, err := regexp.Compile("(?m)" + escapeSequence.ReplaceAllStringFunc(strings.Map(fold, source), foldEscape)); err == nil {
+		return folded, nil
+	}
+	// Folding turned a range such as [ء-۹] backwards.
+	return asWritten, nil
+}
+
+// removeMatches returns text without whatever any of the patterns match in it.
+func removeMatches(text string, patterns []entry[*regexp.Regexp]) string {
+	if len(patterns) == 0 {
+		return text
+	}
+	folded := strings.Map(fold, text)
+	removed := make([]bool, len(folded))
+	for _, p := range patterns {
+		for _, match := range p.matcher.FindAllStringIndex(folded, -1) {
+			for i := match[0]; i < match[1]; i++ {
+				removed[i] = true
+			}
+		}
+	}
+	var rest strings.Builder
+	at := 0
+	for _, r := range text {
+		if !removed[at] || r == '\n' {
+			rest.WriteRune(r)
+		}
+		at += utf8.RuneLen(fold(r))
+	}
+	var w lineWriter
+	w.writeLines(rest.String())
+	return w.String()
+}

@@ -1,0 +1,63 @@
+package extract
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+
+	"rasad/internal/monitor"
+)
+
+// SelectorUnmatched is the code for a page on which the only-selectors find no text.
+const SelectorUnmatched monitor.Code = "selector_unmatched"
+
+// Selection is the rules that apply to one page. The zero value is no rules.
+type Selection struct {
+	only, ignore selectors
+	patterns     []entry[*regexp.Regexp]
+}
+
+type selectors []entry[cascadia.SelectorGroup]
+
+func (s selectors) match(n *html.Node) bool {
+	return slices.ContainsFunc(s, func(e entry[cascadia.SelectorGroup]) bool { return e.matcher.Match(n) })
+}
+
+// Digest identifies the selection, and is "" for no rules. Order and repeats
+// change nothing that is read, so they do not change the digest.
+func (s Selection) Digest() string {
+	if len(s.only)+len(s.ignore)+len(s.patterns) == 0 {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(quoted(s.only) + "\n" + quoted(s.ignore) + "\n" + quoted(s.patterns)))
+	return hex.EncodeToString(sum[:8])
+}
+
+// quoted lists the entries' distinct sources in order.
+func quoted[T any](entries []entry[T]) string {
+	sources := make([]string, len(entries))
+	for i, e := range entries {
+		sources[i] = strconv.Quote(e.source)
+	}
+	slices.Sort(sources)
+	return strings.Join(slices.Compact(sources), ", ")
+}
+
+// read returns the page's text under these rules.
+func (s Selection) read(page *outline) (string, error) {
+	var only func(*html.Node) bool
+	if len(s.only) > 0 {
+		only = s.only.match
+	}
+	text := page.text(only, s.ignore.match)
+	if text == "" && only != nil {
+		return "", monitor.Errorf(SelectorUnmatched, "only_selectors %s found no text on the page", quoted(s.only))
+	}
+	return removeMatches(text, s.patterns), nil
+}

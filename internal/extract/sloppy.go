@@ -1,0 +1,165 @@
+package extract
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// keptLevels is how many levels of nesting survive at the top of a tree, and again at its leaves.
+const keptLevels = 128
+
+// sloppyTree builds a tree from markup that the standard parser refuses, such
+// as hundreds of unclosed tags. It knows only the rules that decide what text
+// goes where, and takes linear time.
+type sloppyTree struct {
+	head, body *html.Node
+	open       []openElement
+	openByName map[string]int
+	// tall holds the elements with more than keptLevels levels inside.
+	tall map[*html.Node]bool
+}
+
+type openElement struct {
+	node   *html.Node
+	height int
+}
+
+func parseSloppy(source []byte) *html.Node {
+	doc, head, body := emptyDocument()
+	t := sloppyTree{head: head, body: body, openByName: map[string]int{}, tall: map[*html.Node]bool{}}
+	z := html.NewTokenizer(bytes.NewReader(source))
+	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
+		switch token := z.Token(); kind {
+		case html.TextToken:
+			t.parent(strings.TrimSpace(token.Data) == "").AppendChild(&html.Node{Type: html.TextNode, Data: token.Data})
+		case html.StartTagToken, html.SelfClosingTagToken:
+			if n := t.start(token); n.Namespace != "" {
+				z.NextIsNotRawText()
+			}
+		case html.EndTagToken:
+			t.end(token.Data)
+		default:
+		}
+	}
+	for len(t.open) > 0 {
+		t.pop()
+	}
+	t.flatten(doc, 0)
+	return doc
+}
+
+// parent returns where the next node goes.
+func (t *sloppyTree) parent(fitsHead bool) *html.Node {
+	switch {
+	case len(t.open) > 0:
+		return t.open[len(t.open)-1].node
+	case fitsHead && t.body.FirstChild == nil:
+		return t.head
+	}
+	return t.body
+}
+
+func (t *sloppyTree) start(token html.Token) *html.Node {
+	n := &html.Node{Type: html.ElementNode, DataAtom: token.DataAtom, Data: token.Data, Attr: token.Attr}
+	switch n.DataAtom {
+	case atom.Html:
+		t.body.Parent.Attr = n.Attr
+		return n
+	case atom.Body:
+		t.body.Attr = n.Attr
+		return n
+	case atom.Head:
+		return n
+	case atom.Svg, atom.Math:
+		n.Namespace = n.Data
+	default:
+		t.closeImplied(n.DataAtom)
+	}
+	parent := t.parent(slices.Contains(headTags, n.DataAtom))
+	if n.Namespace == "" {
+		n.Namespace = parent.Namespace
+	}
+	parent.AppendChild(n)
+	if slices.Contains(voidTags, n.DataAtom) || n.Namespace != "" && token.Type == html.SelfClosingTagToken {
+		return n
+	}
+	t.open = append(t.open, openElement{node: n})
+	t.openByName[n.Data]++
+	return n
+}
+
+// closeImplied ends the elements whose end tag may be left out before this tag.
+func (t *sloppyTree) closeImplied(tag atom.Atom) {
+	if tag == atom.A {
+		t.end("a")
+	}
+	for len(t.open) > 0 {
+		top := t.open[len(t.open)-1].node
+		endsAtBlock := top.DataAtom == atom.P || top.Namespace != ""
+		if !slices.Contains(endedBy[top.DataAtom], tag) && (!endsAtBlock || !isBlock(tag) || tag == atom.Br) {
+			return
+		}
+		t.pop()
+	}
+}
+
+func (t *sloppyTree) end(name string) {
+	for open := t.openByName[name]; open > 0 && t.openByName[name] == open; {
+		t.pop()
+	}
+}
+
+func (t *sloppyTree) pop() {
+	last := len(t.open) - 1
+	top := t.open[last]
+	t.open = t.open[:last]
+	t.openByName[top.node.Data]--
+	if last > 0 {
+		t.open[last-1].height = max(t.open[last-1].height, top.height+1)
+	}
+	if top.height > keptLevels {
+		t.tall[top.node] = true
+	}
+}
+
+// flatten bounds the tree's depth by moving the children of tall elements out
+// after them. Menus, cards and paragraphs near the leaves stay whole.
+func (t *sloppyTree) flatten(n *html.Node, depth int) {
+	for c := n.FirstChild; c != nil; c = c.NextSibling {
+		if depth < keptLevels {
+			t.flatten(c, depth+1)
+			continue
+		}
+		if !t.tall[c] {
+			continue
+		}
+		if isBlock(c.DataAtom) && c.NextSibling != nil {
+			c.AppendChild(newElement(atom.Br))
+		}
+		for moved := c.LastChild; moved != nil; moved = c.LastChild {
+			c.RemoveChild(moved)
+			n.InsertBefore(moved, c.NextSibling)
+		}
+	}
+}
+
+var (
+	headTags = []atom.Atom{atom.Title, atom.Meta, atom.Link, atom.Base, atom.Script, atom.Style, atom.Noscript}
+	voidTags = []atom.Atom{
+		atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input,
+		atom.Link, atom.Meta, atom.Param, atom.Source, atom.Track, atom.Wbr,
+	}
+	endedBy = map[atom.Atom][]atom.Atom{
+		atom.Li:     {atom.Li},
+		atom.Dt:     {atom.Dt, atom.Dd},
+		atom.Dd:     {atom.Dt, atom.Dd},
+		atom.Td:     {atom.Td, atom.Th, atom.Tr},
+		atom.Th:     {atom.Td, atom.Th, atom.Tr},
+		atom.Tr:     {atom.Tr},
+		atom.Option: {atom.Option},
+	}
+)
