@@ -1,7 +1,69 @@
 package monitor
 
-// Signals are the facts about a page that matter in search, whatever its words.
+// Signals are the facts about a page that matter in search, whatever its
+// words. Every list is sorted, free of repeats and of bounded size, so equal
+// signals marshal to equal JSON. Addresses are absolute and percent-encoded.
 type Signals struct {
 	// Revision says which signals were being recorded when these were read.
 	Revision int `json:"revision,omitempty"`
+
+	// NoIndex and NoFollow sum up MetaRobots and HeaderRobots.
+	NoIndex  bool `json:"noindex"`
+	NoFollow bool `json:"nofollow"`
+	// MetaRobots holds "nofollow" and "noindex" as set by meta robots or meta
+	// googlebot, and HeaderRobots as set by X-Robots-Tag.
+	MetaRobots   []string `json:"meta_robots,omitempty"`
+	HeaderRobots []string `json:"header_robots,omitempty"`
+	// GooglebotAllowed is robots.txt's answer for the page; nil when unknown.
+	GooglebotAllowed *bool `json:"googlebot_allowed,omitempty"`
+
+	// Canonical comes from link tags, and HeaderCanonical from Link headers.
+	// More than one address is a conflict on the page.
+	Canonical       []string `json:"canonical,omitempty"`
+	HeaderCanonical []string `json:"header_canonical,omitempty"`
+	// Redirect is zero when the address answers for itself.
+	Redirect Redirect `json:"redirect,omitzero"`
+
+	H1 []string `json:"h1,omitempty"`
+	// Hreflang comes from link tags, and HeaderHreflang from Link headers.
+	Hreflang       []Alternate `json:"hreflang,omitempty"`
+	HeaderHreflang []Alternate `json:"header_hreflang,omitempty"`
+
+	// JSONLDTypes are the types in the JSON-LD blocks, and JSONLDErrors counts
+	// the blocks that do not parse.
+	JSONLDTypes  []string `json:"json_ld_types,omitempty"`
+	JSONLDErrors int      `json:"json_ld_errors,omitempty"`
+
+	// Prices and Availability belong to the page's own product, with one entry
+	// for each value among its variants or sellers.
+	Prices       []Price  `json:"prices,omitempty"`
+	Availability []string `json:"availability,omitempty"`
+	// OfferUnreadable says that the offer is in a block that does not parse,
+	// so that Prices and Availability are at best the last ones known.
+	OfferUnreadable bool `json:"offer_unreadable,omitempty"`
+
+	// Truncated maps the name of each list that was cut short to a digest of
+	// the whole list, so that a change beyond the cut still shows.
+	Truncated map[string]string `json:"truncated,omitempty"`
+}
+
+// Redirect is where an address ends up.
+type Redirect struct {
+	// To is the final address without its query.
+	To        string `json:"to"`
+	Permanent bool   `json:"permanent"`
+}
+
+// Alternate is a page's address in another language.
+type Alternate struct {
+	// Lang is in lower case, such as "fa-ir" or "x-default".
+	Lang string `json:"lang"`
+	URL  string `json:"url"`
+}
+
+// Price is an amount of money.
+type Price struct {
+	// Amount is a plain decimal such as "1200.5", or the page's own words when it gives no number.
+	Amount   string `json:"amount"`
+	Currency string `json:"currency,omitempty"`
 }

@@ -1,0 +1,185 @@
+package seo
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+	"rasad/internal/text"
+)
+
+// judges lists each signal with the revision that began to record it.
+var judges = []struct {
+	event monitor.EventType
+	since int
+	judge func(old, current monitor.Signals) (before, after string, changed bool)
+}{
+	{monitor.IndexabilityChanged, 1, judgeIndexability},
+	{monitor.CanonicalChanged, 1, judgeCanonical},
+	{monitor.RedirectChanged, 1, judgeRedirect},
+	{monitor.H1Changed, 1, judgeH1},
+	{monitor.HreflangChanged, 1, judgeHreflang},
+	{monitor.StructuredDataChanged, 1, judgeStructuredData},
+	{monitor.PriceChanged, 1, judgePrice},
+	{monitor.AvailabilityChanged, 1, judgeAvailability},
+}
+
+// Compare returns a finding for each signal that changed. A signal that either
+// side did not record, or could not read, raises nothing.
+func Compare(old, current monitor.Signals) []monitor.Finding {
+	var findings []monitor.Finding
+	for _, j := range judges {
+		if min(old.Revision, current.Revision) < j.since {
+			continue
+		}
+		if before, after, changed := j.judge(old, current); changed {
+			findings = append(findings, monitor.NewFinding(j.event, before, after))
+		}
+	}
+	return findings
+}
+
+func judgeIndexability(old, current monitor.Signals) (before, after string, changed bool) {
+	before, after = describeRobots(old), describeRobots(current)
+	if a, b := old.GooglebotAllowed, current.GooglebotAllowed; a != nil && b != nil && (!*a || !*b) {
+		before += "; robots.txt: " + either(*a, "allow", "disallow")
+		after += "; robots.txt: " + either(*b, "allow", "disallow")
+	}
+	return before, after, before != after
+}
+
+func describeRobots(s monitor.Signals) string {
+	return either(s.NoIndex, noIndex, "index") + ", " + either(s.NoFollow, noFollow, "follow")
+}
+
+func judgeRedirect(old, current monitor.Signals) (before, after string, changed bool) {
+	a, b := old.Redirect, current.Redirect
+	_, from, _ := strings.Cut(a.To, "://")
+	_, to, _ := strings.Cut(b.To, "://")
+	return describeRedirect(a), describeRedirect(b), from != to || a.Permanent != b.Permanent
+}
+
+func describeRedirect(r monitor.Redirect) string {
+	if r.To == "" {
+		return ""
+	}
+	return either(r.Permanent, "301/308 ", "302/307 ") + display(r.To)
+}
+
+func judgeCanonical(old, current monitor.Signals) (before, after string, changed bool) {
+	return compareSets(old, current, "\n", func(s monitor.Signals) set {
+		return newSet(slices.Concat(s.Canonical, s.HeaderCanonical), itself, display).
+			withDigests(s, listCanonical, listHeaderCanonical)
+	})
+}
+
+func judgeH1(old, current monitor.Signals) (before, after string, changed bool) {
+	return compareSets(old, current, "\n", func(s monitor.Signals) set {
+		return newSet(s.H1, text.Key, itself).withDigests(s, listH1)
+	})
+}
+
+func judgeHreflang(old, current monitor.Signals) (before, after string, changed bool) {
+	show := func(a monitor.Alternate) string { return a.Lang + " " + display(a.URL) }
+	return compareSets(old, current, "\n", func(s monitor.Signals) set {
+		return newSet(slices.Concat(s.Hreflang, s.HeaderHreflang), alternateKey, show).
+			withDigests(s, listHreflang, listHeaderHreflang)
+	})
+}
+
+func judgeStructuredData(old, current monitor.Signals) (before, after string, changed bool) {
+	before, after, changed = compareSets(old, current, ", ", func(s monitor.Signals) set {
+		return newSet(s.JSONLDTypes, itself, itself).withDigests(s, listTypes)
+	})
+	return withErrors(before, old), withErrors(after, current), changed || current.JSONLDErrors > old.JSONLDErrors
+}
+
+func withErrors(types string, s monitor.Signals) string {
+	if s.JSONLDErrors == 0 {
+		return types
+	}
+	return strings.TrimSpace(types + " (JSON-LD ✗ " + strconv.Itoa(s.JSONLDErrors) + ")")
+}
+
+func judgePrice(old, current monitor.Signals) (before, after string, changed bool) {
+	show := func(p monitor.Price) string { return strings.TrimSpace(p.Amount + " " + p.Currency) }
+	before, after, changed = compareSets(old, current, "\n", func(s monitor.Signals) set {
+		return newSet(s.Prices, priceKey, show).withDigests(s, listPrices)
+	})
+	return before, after, changed && offersKnown(old, current)
+}
+
+func judgeAvailability(old, current monitor.Signals) (before, after string, changed bool) {
+	before, after, changed = compareSets(old, current, ", ", func(s monitor.Signals) set {
+		return newSet(s.Availability, itself, itself).withDigests(s, listAvailability)
+	})
+	return before, after, changed && offersKnown(old, current)
+}
+
+// offersKnown reports whether the current offer was read, and the old one read or carried.
+func offersKnown(old, current monitor.Signals) bool {
+	return !current.OfferUnreadable && (!old.OfferUnreadable || len(old.Prices)+len(old.Availability) > 0)
+}
+
+// set maps the keys by which values are compared to the values as shown.
+type set map[string]string
+
+func newSet[T any](items []T, key, show func(T) string) set {
+	s := set{}
+	for _, item := range items {
+		s[key(item)] = show(item)
+	}
+	return s
+}
+
+// withDigests adds a last member that stands for the rest of each list that was cut short.
+func (s set) withDigests(signals monitor.Signals, lists ...list) set {
+	for _, l := range lists {
+		if d, ok := signals.Truncated[l.name]; ok {
+			s["\xff"+d] = "… #" + d
+		}
+	}
+	return s
+}
+
+// compareSets shows both sets in full when that is short, and otherwise only what differs.
+func compareSets(old, current monitor.Signals, sep string, of func(monitor.Signals) set) (before, after string, changed bool) {
+	const short = monitor.MaxExcerpt / 2
+	a, b := of(old), of(current)
+	if maps.EqualFunc(a, b, func(_, _ string) bool { return true }) {
+		before = a.join(sep, nil)
+		return before, before, false
+	}
+	before, after = a.join(sep, nil), b.join(sep, nil)
+	if len(before) > short || len(after) > short {
+		before, after = a.join(sep, b), b.join(sep, a)
+	}
+	return before, after, true
+}
+
+func (s set) join(sep string, except set) string {
+	var shown []string
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		if _, skip := except[key]; !skip {
+			shown = append(shown, s[key])
+		}
+	}
+	return strings.Join(shown, sep)
+}
+
+func display(raw string) string {
+	if u, err := address.Parse(raw); err == nil {
+		return u.Display()
+	}
+	return raw
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

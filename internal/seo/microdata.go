@@ -1,0 +1,103 @@
+package seo
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// offerProperties are the only microdata properties worth reading.
+var offerProperties = []string{
+	"name", "url", "offers", "hasVariant", "availability",
+	"price", "lowPrice", "highPrice", "priceCurrency", "priceSpecification", "priceType",
+}
+
+// railWords, in a class or id, mark a block of other products.
+var railWords = []string{"related", "upsell", "up-sell", "crosssell", "cross-sell", "similar", "recommend", "carousel", "viewed"}
+
+// isOfferItem reports whether n starts a product or an offer that is not a part of some other item.
+func isOfferItem(n *html.Node, itemType string) bool {
+	property := attr(n, "itemprop")
+	switch strings.ToLower(bareName(itemType)) {
+	case "product", "productgroup", "individualproduct", "book", "course", "softwareapplication", "vehicle", "car":
+		return property == "" || hasToken(property, "mainEntity")
+	case "offer", "aggregateoffer":
+		return !insideItem(n)
+	}
+	return false
+}
+
+func insideItem(n *html.Node) bool {
+	for parent := range n.Ancestors() {
+		if itemType, ok := lookup(parent, "itemtype"); ok {
+			return !strings.HasSuffix(itemType, "Page")
+		}
+	}
+	return false
+}
+
+func readMicrodata(items []*html.Node) []product {
+	products := make([]product, len(items))
+	for i, n := range items {
+		item := object{}
+		readProperties(n, item)
+		products[i] = newProduct(item, nil)
+		products[i].inRail = inRail(n)
+	}
+	return products
+}
+
+func readProperties(parent *html.Node, item object) {
+	for n := range parent.ChildNodes() {
+		if n.Type != html.ElementNode || n.DataAtom == atom.Template {
+			continue
+		}
+		_, scoped := lookup(n, "itemscope")
+		scoped = scoped || attr(n, "itemtype") != ""
+		var value any
+		for name := range strings.FieldsSeq(attr(n, "itemprop")) {
+			if !slices.Contains(offerProperties, name) {
+				continue
+			}
+			if value == nil {
+				value = propertyValue(n, scoped)
+			}
+			item[name] = append(each(item[name]), value)
+		}
+		if !scoped {
+			readProperties(n, item)
+		}
+	}
+}
+
+func propertyValue(n *html.Node, scoped bool) any {
+	if scoped {
+		item := object{}
+		readProperties(n, item)
+		return item
+	}
+	for _, key := range []string{"content", "href", "value"} {
+		if value, ok := lookup(n, key); ok {
+			return value
+		}
+	}
+	return innerText(n)
+}
+
+func inRail(n *html.Node) bool {
+	// A rail's wrapper is near its cards; further up are the wrappers of the whole page.
+	const reach = 6
+	for range reach {
+		if n == nil || n.DataAtom == atom.Body || n.DataAtom == atom.Main {
+			break
+		}
+		names := strings.ToLower(tidy(attr(n, "id") + " " + attr(n, "class")))
+		if n.DataAtom == atom.Aside || slices.ContainsFunc(railWords, func(word string) bool { return strings.Contains(names, word) }) {
+			return true
+		}
+		n = n.Parent
+	}
+	return false
+}

@@ -1,0 +1,65 @@
+package seo
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	noIndex  = "noindex"
+	noFollow = "nofollow"
+)
+
+// directives are the robots rules that bind Googlebot. The strictest wins, so
+// "index" undoes nothing.
+type directives struct{ noIndex, noFollow bool }
+
+// valuedDirectives are written "name: value", like a rule for one crawler.
+var valuedDirectives = []string{"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"}
+
+// add reads one meta tag or header line, such as "noindex, max-image-preview: none"
+// or "bingbot: noindex, nofollow, googlebot: nofollow".
+func (d *directives) add(value string) {
+	applies := true
+	for rule := range strings.FieldsFuncSeq(strings.ToLower(value), func(r rune) bool { return r == ',' || r == ';' }) {
+		for {
+			head, tail, named := strings.Cut(rule, ":")
+			words := strings.Fields(head)
+			name := ""
+			if named && len(words) > 0 {
+				name, words = words[len(words)-1], words[:len(words)-1]
+			}
+			if applies {
+				d.set(words)
+			}
+			// A name of digits is the hour in an unavailable_after date.
+			if strings.Trim(name, "0123456789") == "" {
+				break
+			}
+			if slices.Contains(valuedDirectives, name) {
+				_, tail, _ = strings.Cut(strings.TrimSpace(tail), " ")
+			} else {
+				applies = name == "googlebot" || name == "robots" || name == "*"
+			}
+			rule = tail
+		}
+	}
+}
+
+func (d *directives) set(words []string) {
+	for _, word := range words {
+		d.noIndex = d.noIndex || word == noIndex || word == "none"
+		d.noFollow = d.noFollow || word == noFollow || word == "none"
+	}
+}
+
+func (d *directives) names() []string {
+	var names []string
+	if d.noFollow {
+		names = append(names, noFollow)
+	}
+	if d.noIndex {
+		names = append(names, noIndex)
+	}
+	return names
+}

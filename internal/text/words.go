@@ -1,0 +1,92 @@
+package text
+
+import (
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
+
+// Words yields the words that a score counts: those of Normalize(s), in lower
+// case and without punctuation.
+func Words(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		normal := Normalize(s)
+		for i := 0; i < len(normal); {
+			end, seen := scan(normal, i)
+			word := normal[i:end]
+			i = end
+			if seen.is(cased) {
+				word = strings.Map(foldWordRune, word)
+			}
+			if seen.is(letter|ideograph) && !yield(word) {
+				return
+			}
+		}
+	}
+}
+
+func foldWordRune(r rune) rune {
+	if isApostrophe(r) {
+		return -1
+	}
+	return lower(r)
+}
+
+// Tokens cuts s, as written, into pieces that join back to it: words, runs of
+// white space, and single characters of any other kind.
+func Tokens(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(s); {
+			end, _ := scan(s, i)
+			if !yield(s[i:end]) {
+				return
+			}
+			i = end
+		}
+	}
+}
+
+// scan returns the end of the token that starts at s[start], and the classes in it.
+func scan(s string, start int) (end int, seen class) {
+	r, size := utf8.DecodeRuneInString(s[start:])
+	end, seen = start+size, classify(r)
+	switch {
+	case seen.is(space):
+		return len(s) - len(strings.TrimLeftFunc(s[end:], isSpace)), seen
+	case !seen.is(letter):
+		return end, seen
+	}
+	previous := r
+	for i, r := range s[end:] {
+		c := classify(r)
+		if !c.is(letter | dropped) {
+			if r == ' ' || !staysInWord(previous, r, s[end+i:]) {
+				return end + i, seen
+			}
+			c = cased // It has no case, but Words must look at it.
+		}
+		seen |= c
+		previous = r
+	}
+	return len(s), seen
+}
+
+// staysInWord reports whether r, the first character of s, is the inside of a
+// word such as 9.99, ۲/۵, don't or می‌شود.
+func staysInWord(previous, r rune, s string) bool {
+	_, size := utf8.DecodeRuneInString(s)
+	next, _ := utf8.DecodeRuneInString(s[size:])
+	if isDigitRune(previous) && isDigitRune(next) {
+		return r == '/' || foldRune(r) == '.' || classify(r).is(groupSeparator)
+	}
+	return (r == '\u200c' || isApostrophe(r)) && classify(next).is(letter)
+}
+
+func isApostrophe(r rune) bool { return r == '\'' || r == '’' }
+
+func isSpace(r rune) bool { return classify(r).is(space) }
+
+func isDigitRune(r rune) bool {
+	r = foldRune(r)
+	return '0' <= r && r <= '9'
+}
