@@ -1,0 +1,45 @@
+package change
+
+import (
+	"slices"
+
+	"rasad/internal/monitor"
+)
+
+// Comparison is everything that differs between two versions of a page.
+type Comparison struct {
+	Delta    monitor.Delta
+	Segments []Segment
+	// Fields holds the changes of title, description and signals.
+	Fields []monitor.Finding
+	// LinksAdded and LinksRemoved are in page order: internal, external, then invalid.
+	LinksAdded, LinksRemoved []string
+}
+
+// Compare sets two versions side by side.
+func Compare(old, current monitor.Content) Comparison {
+	v := Rebaseline(old, current)
+	return Comparison{
+		Delta:        v.Delta,
+		Segments:     Diff(old.Text, current.Text),
+		Fields:       v.Findings,
+		LinksAdded:   linksOnlyIn(current.Links, old.Links),
+		LinksRemoved: linksOnlyIn(old.Links, current.Links),
+	}
+}
+
+func linksOnlyIn(links, other monitor.Links) []string {
+	known := map[string]bool{}
+	for _, link := range allLinks(other) {
+		known[link] = true
+	}
+	var only []string
+	for _, link := range allLinks(links) {
+		if !known[link] {
+			only = append(only, link)
+		}
+	}
+	return only
+}
+
+func allLinks(l monitor.Links) []string { return slices.Concat(l.Internal, l.External, l.Invalid) }
