@@ -13,8 +13,13 @@ func isCloudflareLink(ref string) bool {
 	return strings.Contains(ref, "/cdn-cgi/") && !strings.Contains(ref, "/cdn-cgi/image/")
 }
 
-// unmaskEmail decodes a data-cfemail value: a key byte, then the address XORed with it.
-func unmaskEmail(masked string) (string, bool) {
+// maskedEmail returns the address that n stands for. The mask is a key byte,
+// then the address XORed with it.
+func maskedEmail(n *html.Node) (string, bool) {
+	masked, ok := attr(n, "data-cfemail")
+	if !ok {
+		return "", false
+	}
 	raw, err := hex.DecodeString(masked)
 	if err != nil || len(raw) < 2 {
 		return "", false

@@ -4,14 +4,14 @@ package extract
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"fmt"
 	"net/http"
 	"strings"
 
 	"rasad/internal/address"
 	"rasad/internal/charset"
 	"rasad/internal/monitor"
+	"rasad/internal/seo"
+	"rasad/internal/text"
 )
 
 // Revision grows whenever a release reads the same page differently, so that
@@ -47,10 +47,14 @@ func Page(in Input) (monitor.Content, error) {
 		Title:       found.title,
 		Description: found.description,
 		Links:       sortLinks(found.hrefs, in.URL, base),
+		Signals:     seo.Read(root, in.URL),
+	}
+	if page.boxes[0].length <= shellLength && showNoscripts(found.noscripts) {
+		page = newOutline(root)
 	}
 	var err error
 	content.Text, err = in.Rules.read(page)
-	content.Fingerprint = fmt.Sprintf("%x", sha256.Sum256([]byte(content.Title+"\n"+content.Description+"\n"+content.Text)))
+	content.Fingerprint = text.Fingerprint(content.Title, content.Description, content.Text)
 	return content, err
 }
 

@@ -12,6 +12,8 @@ type lineWriter struct {
 	out strings.Builder
 	// gap is the separator owed before the next word: 0, ' ' or '\n'.
 	gap byte
+	// length counts the characters written, white space aside.
+	length int
 }
 
 func (w *lineWriter) String() string { return w.out.String() }
@@ -63,4 +65,5 @@ func (w *lineWriter) word(s string) {
 	}
 	w.gap = 0
 	w.out.WriteString(s)
+	w.length += utf8.RuneCountInString(s)
 }

@@ -51,13 +51,26 @@ func quoted[T any](entries []entry[T]) string {
 
 // read returns the page's text under these rules.
 func (s Selection) read(page *outline) (string, error) {
-	var only func(*html.Node) bool
-	if len(s.only) > 0 {
-		only = s.only.match
+	var w lineWriter
+	ignored := func(i int) bool { return s.ignore.match(page.boxes[i].node) }
+	if len(s.only) == 0 {
+		noise := findNoise(page)
+		page.render(&w, 0, func(i int) bool { return noise.facts[i].dropped || ignored(i) })
+		return removeMatches(w.String(), s.patterns), nil
 	}
-	text := page.text(only, s.ignore.match)
-	if text == "" && only != nil {
+	for i := 0; i < len(page.boxes); {
+		switch b := &page.boxes[i]; {
+		case ignored(i):
+			i = b.end
+		case s.only.match(b.node):
+			page.render(&w, i, ignored)
+			i = b.end
+		default:
+			i++
+		}
+	}
+	if w.length == 0 {
 		return "", monitor.Errorf(SelectorUnmatched, "only_selectors %s found no text on the page", quoted(s.only))
 	}
-	return removeMatches(text, s.patterns), nil
+	return removeMatches(w.String(), s.patterns), nil
 }

@@ -1,6 +1,9 @@
 package extract
 
-import "golang.org/x/net/html/atom"
+import (
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
 
 // isBlock reports whether the tag parts the words on either side of it.
 func isBlock(tag atom.Atom) bool {
@@ -15,5 +18,20 @@ func isBlock(tag atom.Atom) bool {
 		return true
 	default:
 		return false
+	}
+}
+
+func isPreformatted(tag atom.Atom) bool {
+	return tag == atom.Pre || tag == atom.Listing || tag == atom.Plaintext || tag == atom.Xmp
+}
+
+// isUnseen reports whether a browser never shows n's content as text.
+func isUnseen(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Noscript, atom.Noembed, atom.Noframes, atom.Iframe,
+		atom.Audio, atom.Video, atom.Canvas, atom.Datalist, atom.Textarea, atom.Rp, atom.Svg, atom.Annotation:
+		return true
+	default:
+		return isInert(n)
 	}
 }

@@ -1,0 +1,127 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// The rules in this file find the noise that may stand anywhere, even inside the content.
+
+// isRelatedRail finds suggestions of other pages, by their name or their title.
+func (l *layout) isRelatedRail(i int) bool {
+	f := &l.facts[i]
+	switch next := l.next(i); {
+	case f.own.has(isRelated):
+		return !l.isBulk(i, passage) && (f.left.links > 0 || !l.isBulk(i, 0))
+	case f.left.links == 0:
+		return next > 0 && l.isLinks(next) && l.isRelatedTitle(i)
+	case f.previous > 0 && l.isLinks(i) && l.isRelatedTitle(f.previous):
+		return true
+	}
+	// A rail that opens with its title: the smallest box that has the links too.
+	first := i + 1
+	return f.left.links > 1 && l.holds(i, first) && l.boxes[first].from == l.boxes[i].from &&
+		l.isRelatedTitle(first) && !l.isBulk(i, passage)
+}
+
+func (l *layout) isRelatedTitle(i int) bool {
+	return l.boxes[i].length < 2*phrase && l.boxes[i].links < 2 && l.standsAlone(i) && announcesRelated(l.textOf(i))
+}
+
+// isPrompt finds cookie notices, sign-up boxes, pop-ups and forms to write in.
+func (l *layout) isPrompt(i int) bool {
+	f, n := &l.facts[i], l.boxes[i].node
+	switch {
+	case f.own.has(isNotice):
+		// A privacy policy has a section on cookies, and a bakery sells them.
+		explains := f.within.has(isHeading|isTable) && !f.within.has(isButton) && !l.outsideMain(i) && !asksToWrite(n)
+		return !explains && !l.isBulk(i, essay) && !f.within.has(isOffer)
+	case f.own.has(isDialog):
+		// Shops put details and size guides in dialogs.
+		details := l.inContent(i) && (f.around.has(isDialog) || f.within.has(isTable) || f.left.prose() > passage)
+		return !details && !l.isBulk(i, passage)
+	case n.DataAtom == atom.Form:
+		return f.left.length < essay && !l.isBulk(i, 0) && !l.hasOffer(i) && asksToWrite(n)
+	}
+	return false
+}
+
+// asksToWrite reports whether n has a field for a message, a password or an e-mail address.
+func asksToWrite(n *html.Node) bool {
+	for d := range n.Descendants() {
+		if d.DataAtom == atom.Textarea {
+			return true
+		}
+		if d.DataAtom == atom.Input {
+			if kind, _ := attr(d, "type"); strings.EqualFold(kind, "password") || strings.EqualFold(kind, "email") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isFurniture finds share bars, breadcrumbs, filters, counters and the like by their names.
+func (l *layout) isFurniture(i int) bool {
+	f := &l.facts[i]
+	switch {
+	case f.own.has(isBasket):
+		return !l.isBulk(i, passage)
+	case f.own.has(isTool):
+		return !l.hasSubstance(i) && !f.within.has(isArticle)
+	case f.own.has(isFilter):
+		return f.longest < sentence && !l.isBulk(i, 0) && !f.within.has(isProduct|isArticle|isTable) && !l.hasOffer(i)
+	case f.own.has(isCounter):
+		return f.left.length < sentence && !l.hasOffer(i)
+	}
+	return false
+}
+
+// isInvisible finds short texts that are hidden for good. Longer ones, and
+// those that a tab or a button shows, are content.
+func (l *layout) isInvisible(i int) bool {
+	f := &l.facts[i]
+	switch {
+	case f.own.has(isForScreenReaders):
+		return f.left.length < paragraph && !f.around.has(isOffer) && !l.hasOffer(i)
+	case f.own.has(isHidden):
+		opened := (f.own | f.around).has(isTab|isPanel) || l.facts[f.previous].own.has(isButton|isHeading)
+		return f.left.length < sentence && !opened && !l.hasOffer(i) && f.left.length < l.facts[0].left.length
+	}
+	return false
+}
+
+// isControl finds buttons, links such as "Reply", and lists to pick a country from.
+func (l *layout) isControl(i int) bool {
+	const manyOptions = 50
+	b, f := &l.boxes[i], &l.facts[i]
+	switch {
+	case b.node.DataAtom == atom.Select:
+		return b.end-i > manyOptions && !l.hasOffer(i)
+	case b.length >= phrase:
+		return false
+	case f.own.has(isButton):
+		opens := (f.own | f.around).has(isTab|isPanel|isHeading) || l.facts[l.next(i)].own.has(isHidden|isPanel)
+		return l.standsAlone(i) && !l.isNearOffer(i) && (!opens || isCommand(l.textOf(i)))
+	}
+	return b.prose() == 0 && !f.around.has(isTable) && l.standsAlone(i) && isCommand(l.textOf(i))
+}
+
+// isNearOffer reports whether the box may be the "buy" button, whose label tells the stock.
+func (l *layout) isNearOffer(i int) bool {
+	for range 3 {
+		if l.hasOffer(i) {
+			return true
+		}
+		i = l.boxes[i].parent
+	}
+	return false
+}
+
+// isSmallPrint finds the copyright line at the foot of a page.
+func (l *layout) isSmallPrint(i int) bool {
+	b := &l.boxes[i]
+	return b.length < paragraph && len(l.text)-b.to < essay && l.standsAlone(i) && claimsCopyright(l.textOf(i))
+}

@@ -1,0 +1,172 @@
+package extract
+
+import "golang.org/x/net/html/atom"
+
+// Lengths, in characters without white space.
+const (
+	phrase    = 30  // a label or a menu entry
+	sentence  = 80  // more than a caption
+	paragraph = 200 // running text, which page furniture rarely has
+	passage   = 400 // a few paragraphs
+	essay     = 1000
+)
+
+// layout is what is known about a page's boxes while its noise is being found.
+type layout struct {
+	*outline
+	facts []fact // one per box
+	// offers holds the ascending offsets of prices and stock labels in the text.
+	offers []int
+	// main is the main landmark, heading the main heading, and core the
+	// smallest box with that heading and most of the prose. 0 means none.
+	main, heading, core int
+}
+
+type fact struct {
+	// own comes from the box's markup, around from its ancestors, within from it and its descendants.
+	own, around, within hint
+	// longest is the most prose that any one block in the box has.
+	longest int
+	// previous is the sibling before, or 0.
+	previous int
+	// left is what remained of the box when the current pass began.
+	left    tally
+	dropped bool
+}
+
+func newLayout(o *outline) *layout {
+	l := &layout{outline: o, facts: make([]fact, len(o.boxes)), offers: findOffers(o.text)}
+	hints := hintReader{}
+	for i := 1; i < len(o.boxes); i++ {
+		b, f := &o.boxes[i], &l.facts[i]
+		parent := &l.facts[b.parent]
+		f.own, f.around = hints.of(b.node), parent.around|parent.own
+		if next := l.next(i); next > 0 {
+			l.facts[next].previous = i
+		}
+	}
+	inBlocks := make([]int, len(o.boxes))
+	for i := len(o.boxes) - 1; i > 0; i-- {
+		b, f := &o.boxes[i], &l.facts[i]
+		f.within |= f.own
+		f.longest = max(f.longest, b.prose()-inBlocks[i])
+		if isBlock(b.node.DataAtom) {
+			inBlocks[i] = b.prose()
+		}
+		parent := &l.facts[b.parent]
+		parent.within |= f.within
+		parent.longest = max(parent.longest, f.longest)
+		inBlocks[b.parent] += inBlocks[i]
+	}
+	l.main = l.findMain()
+	l.heading = l.findHeading()
+	return l
+}
+
+// recount brings each box's left, and the core, up to date with what has been dropped.
+func (l *layout) recount() {
+	for i := range l.facts {
+		l.facts[i].left = l.boxes[i].tally
+	}
+	for i := len(l.facts) - 1; i > 0; i-- {
+		f, parent := &l.facts[i], &l.facts[l.boxes[i].parent]
+		if f.dropped {
+			f.left = tally{}
+		}
+		parent.left = parent.left.minus(l.boxes[i].minus(f.left))
+	}
+	l.core = l.heading
+	for l.core > 0 && 5*l.facts[l.core].left.prose() < 3*l.facts[0].left.prose() {
+		l.core = l.boxes[l.core].parent
+	}
+	if l.facts[l.core].left.prose() < passage {
+		l.core = 0
+	}
+}
+
+// findMain returns the largest main landmark, unless the page's text is plainly elsewhere.
+func (l *layout) findMain() int {
+	main := 0
+	for i := range l.boxes {
+		if l.facts[i].own.has(isMain) && (main == 0 || l.boxes[i].length > l.boxes[main].length) {
+			main = i
+		}
+	}
+	if l.boxes[main].length < paragraph && l.boxes[0].prose() > 3*essay {
+		return 0
+	}
+	return main
+}
+
+// findHeading returns the first h1 that titles the page and not the site.
+func (l *layout) findHeading() int {
+	fallback := 0
+	for i := range l.boxes {
+		if l.boxes[i].node.DataAtom != atom.H1 {
+			continue
+		}
+		around := l.facts[i].around | l.facts[i].own
+		switch {
+		case around.has(isNavigation | isDialog):
+		case l.inContent(i) || !around.has(isHeader|isFooter|isSidebar|isNotice|isLogo):
+			return i
+		case fallback == 0 && !around.has(isLogo) && !l.namesSite(i):
+			fallback = i
+		}
+	}
+	return fallback
+}
+
+// namesSite reports whether the heading is a link home, or shares a header with little but the menu.
+func (l *layout) namesSite(heading int) bool {
+	if l.boxes[heading].linked > 0 {
+		return true
+	}
+	for i := l.boxes[heading].parent; i > 0; i = l.boxes[i].parent {
+		f := &l.facts[i]
+		besides := l.boxes[i].minus(l.boxes[heading].tally)
+		hasMenu := f.within.has(isNavigation|isMenu) || besides.links > 1
+		if f.own.has(isHeader|isFooter) && hasMenu && besides.prose() < sentence {
+			return true
+		}
+	}
+	return false
+}
+
+// next returns the sibling after box i, or 0.
+func (l *layout) next(i int) int {
+	if b := &l.boxes[i]; l.holds(b.parent, b.end) {
+		return b.end
+	}
+	return 0
+}
+
+func (l *layout) inContent(i int) bool { return l.facts[i].around.has(isMain | isArticle) }
+
+func (l *layout) outsideMain(i int) bool { return !l.holds(l.main, i) }
+
+// precedesContent reports whether the box comes before the main heading or, without one, the main landmark.
+func (l *layout) precedesContent(i int) bool {
+	return i < l.heading || l.heading == 0 && i < l.main
+}
+
+// isBulk reports whether the box has most of the page's prose, and more than
+// least. Whatever it is called, such a box is the page.
+func (l *layout) isBulk(i, least int) bool {
+	if l.outsideMain(i) {
+		least = essay
+	}
+	prose := l.facts[i].left.prose()
+	return prose > least && 2*prose > l.facts[0].left.prose()
+}
+
+// isLinks reports whether most of what is left of the box is in links.
+func (l *layout) isLinks(i int) bool {
+	left := l.facts[i].left
+	return 2*left.linked > left.length
+}
+
+// hasSubstance reports whether the box has something that outweighs a suspicious name.
+func (l *layout) hasSubstance(i int) bool {
+	return l.facts[i].longest >= paragraph || l.hasOffer(i) || l.isBulk(i, paragraph)
+}

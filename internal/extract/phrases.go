@@ -1,0 +1,74 @@
+package extract
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The phrases that sites in English, Persian and a few other languages use for their furniture.
+var (
+	commands = keys(`log in, sign in, sign up, register, log out, reply, quote, like, share, share this, share it, save, report,
+		print, tweet, follow, subscribe, back, back to top, go to top, next, previous, close, menu, search, permalink, edit, edit page,
+		edit this page, read more, learn more, show more, see more, view more, load more, show less, see all, view all, show all,
+		continue reading, post a comment, leave a comment, add a comment, leave a reply, click to expand, skip to content,
+		skip to main content, privacy policy, terms of use, terms of service, contact us, about us, filter, filters, sort, sort by,
+		ورود, ثبت نام, عضویت, ورود ثبت نام, پاسخ, پاسخ دهید, نقل قول, اشتراک گذاری, چاپ, نسخه چاپی, بستن, منو, جستجو, بعدی, قبلی,
+		بازگشت, بازگشت به بالا, ادامه, ادامه مطلب, بیشتر, بیشتر بخوانید, مشاهده بیشتر, مشاهده همه, ارسال نظر, تماس با ما, درباره ما,
+		zurück, nach oben, weiterlesen, teilen, drucken`)
+	relatedOpenings = keys(`related, similar products, similar articles, similar items, similar threads, you may also, you might also,
+		you may like, you might like, recommended for you, recommended products, recommended articles, recently viewed, more from,
+		more like this, more stories, more articles, more to explore, read next, read also, also read, customers also, customers who,
+		people also, frequently bought, most read, most viewed, popular posts, popular articles, recent posts,
+		بیشتر بخوانید, همچنین بخوانید, شاید بپسندید, شاید دوست داشته, ممکن است دوست داشته, پیشنهاد سردبیر, مطالب پیشنهادی,
+		پربازدید, پربیننده, پربحث, اخبار پربازدید, مطالب پربازدید, از سراسر وب, اقرأ أيضا,
+		ähnliche, mehr zum thema, auch interessant, das könnte, lire aussi, à lire aussi, articles similaires, te puede interesar`)
+	relatedEndings   = keys("مرتبط, مشابه, ذات صلة, relacionados, relacionadas")
+	copyrightNotices = keys("all rights reserved, کلیه حقوق, تمامی حقوق, تمام حقوق, جميع الحقوق")
+)
+
+// key reduces a short text to its lower-case letters and digits, so that spacing and spelling do not matter.
+func key(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r = fold(r); !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, s)
+}
+
+func keys(commaSeparated string) []string {
+	list := strings.Split(commaSeparated, ",")
+	for i := range list {
+		list[i] = key(list[i])
+	}
+	slices.Sort(list)
+	return list
+}
+
+func containsAny(s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+func isCommand(text string) bool {
+	_, found := slices.BinarySearch(commands, key(text))
+	return found
+}
+
+// announcesRelated reports whether text is a title such as "Related posts" or «مطالب مرتبط».
+func announcesRelated(text string) bool {
+	const maxWords = 6
+	if strings.Contains(text, "\n") || strings.Count(text, " ") >= maxWords {
+		return false
+	}
+	k := key(text)
+	return slices.ContainsFunc(relatedOpenings, func(opening string) bool { return strings.HasPrefix(k, opening) }) ||
+		slices.ContainsFunc(relatedEndings, func(ending string) bool { return strings.HasSuffix(k, ending) })
+}
+
+func claimsCopyright(text string) bool {
+	if strings.Contains(text, "\n") {
+		return false
+	}
+	return strings.HasPrefix(strings.TrimPrefix(text, "Copyright "), "©") || containsAny(key(text), copyrightNotices)
+}
