@@ -1,0 +1,108 @@
+package fetch
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"rasad/internal/monitor"
+)
+
+const retryPause = 20 * time.Millisecond
+
+// exchange is one kind of download: a page, robots.txt, a sitemap or a probe.
+type exchange struct {
+	Request
+	method  string
+	accept  string
+	timeout time.Duration
+	// read takes the body of a 2xx answer. It runs again if that attempt breaks.
+	read func(ctx context.Context, r *Response, answer *http.Response) error
+}
+
+// do runs the exchange, and once more after a 5xx or a broken connection.
+// Its error is the one that Page documents.
+func (c *Client) do(ctx context.Context, x exchange) (*Response, error) {
+	bounded, cancel := context.WithTimeout(ctx, x.timeout)
+	defer cancel()
+	for retried := false; ; retried = true {
+		r := &Response{Final: x.URL}
+		err := c.attempt(bounded, x, r)
+		switch {
+		case err == nil:
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case isOurFault(err):
+			return nil, fmt.Errorf("fetching %s: %w", x.URL, err)
+		default:
+			failure := *describe(err, r.Final.Host()) // A Permit may share its failure between pages.
+			if failure.Code == monitor.AddressNotAllowed {
+				return nil, &failure
+			}
+			r.RetryAfter = max(r.RetryAfter, failure.RetryAfter)
+			r.Failure, failure.RetryAfter = &failure, r.RetryAfter
+		}
+		r.State = stateAfter(r.Failure)
+		if retried || x.method == http.MethodHead || !r.deservesRetry() || !pause(bounded) {
+			return r, nil
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, x exchange, r *Response) error {
+	started := time.Now()
+	defer func() { r.Elapsed += time.Since(started) }()
+	answer, err := c.follow(ctx, x, r)
+	if err != nil {
+		return err
+	}
+	defer answer.Body.Close()
+	r.Status, r.Header, r.ContentType = answer.StatusCode, answer.Header, answer.Header.Get("Content-Type")
+	if r.Status >= http.StatusBadRequest {
+		r.RetryAfter = retryAfter(r.Header.Get("Retry-After"), c.now())
+	}
+	switch {
+	case r.Status == http.StatusTooManyRequests:
+		return statusFailure(r.Status)
+	case announcesBrowserCheck(r.Header):
+		return browserCheckFailure()
+	case r.Status == http.StatusNotModified && x.Validators.applyTo(r.Final):
+		r.NotModified = true
+		return nil
+	case r.Status/100 == 2:
+		return x.read(ctx, r, answer)
+	case c.showsBrowserCheck(answer):
+		return browserCheckFailure()
+	}
+	return statusFailure(r.Status)
+}
+
+// showsBrowserCheck reads just enough of a body that is otherwise not wanted.
+func (c *Client) showsBrowserCheck(answer *http.Response) bool {
+	if answer.ContentLength > maxBrowserCheckSize || checkType(answer.Header.Get("Content-Type")) != nil {
+		return false
+	}
+	body := c.decode(answer.Body, answer.Header, maxBrowserCheckSize)
+	defer body.release()
+	content, err := io.ReadAll(body)
+	return err == nil && isBrowserCheck(content)
+}
+
+func (r *Response) deservesRetry() bool {
+	if r.Failure == nil || r.forbidden {
+		return false
+	}
+	code := r.Failure.Code
+	return code == ConnectionFailed || code == CutOff || code == HTTPStatus && r.Status/100 == 5
+}
+
+func pause(ctx context.Context) bool {
+	select {
+	case <-time.After(retryPause):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

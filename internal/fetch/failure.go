@@ -1,0 +1,135 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"rasad/internal/monitor"
+)
+
+// The failures that leave a page down.
+const (
+	Timeout          monitor.Code = "timeout"
+	DNSFailure       monitor.Code = "dns_failure"
+	ConnectionFailed monitor.Code = "connection_failed"
+	TLSFailure       monitor.Code = "tls_failure"
+	TooManyRedirects monitor.Code = "too_many_redirects"
+	BadRedirect      monitor.Code = "bad_redirect"
+	HTTPStatus       monitor.Code = "http_status"
+	EmptyBody        monitor.Code = "empty_body"
+	CutOff           monitor.Code = "cut_off"
+	BadEncoding      monitor.Code = "bad_encoding"
+	NotText          monitor.Code = "not_text"
+	TooLarge                      = monitor.TooLarge
+)
+
+// The failures that leave a page blocked.
+const (
+	TooManyRequests   monitor.Code = "too_many_requests"
+	BrowserCheck      monitor.Code = "browser_check"
+	RobotsDisallowed  monitor.Code = "robots_disallowed"
+	RobotsUnavailable monitor.Code = "robots_unavailable"
+)
+
+const maxRetryAfter = 24 * time.Hour
+
+func stateAfter(failure *monitor.Error) monitor.State {
+	if failure == nil {
+		return monitor.OK
+	}
+	switch failure.Code {
+	case TooManyRequests, BrowserCheck, RobotsDisallowed, RobotsUnavailable:
+		return monitor.Blocked
+	default:
+		return monitor.Down
+	}
+}
+
+// faultError marks an error as ours, so that it is never held against a site.
+type faultError struct{ error }
+
+func (f faultError) Unwrap() error { return f.error }
+
+func isOurFault(err error) bool {
+	if _, ok := errors.AsType[faultError](err); ok {
+		return true
+	}
+	dns, isDNS := errors.AsType[*net.DNSError](err) // It keeps only its cause's text.
+	for _, exhausted := range []error{syscall.EMFILE, syscall.ENFILE, syscall.ENOMEM, syscall.ENOBUFS} {
+		if errors.Is(err, exhausted) || isDNS && strings.Contains(dns.Err, exhausted.Error()) {
+			return true
+		}
+	}
+	return false
+}
+
+func isTimeout(err error) bool {
+	netErr, ok := errors.AsType[net.Error](err)
+	return errors.Is(err, context.DeadlineExceeded) || ok && netErr.Timeout()
+}
+
+// describe words a failed exchange with host for a customer. The text of a
+// network error is never passed on: it names the operator's own addresses.
+func describe(err error, host string) *monitor.Error {
+	if failure, ok := errors.AsType[*monitor.Error](err); ok {
+		return failure
+	}
+	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return monitor.Errorf(TLSFailure, "the TLS certificate of %s %s", host, certificateProblem(certificate.Err))
+	}
+	_, isDNS := errors.AsType[*net.DNSError](err)
+	op, isOp := errors.AsType[*net.OpError](err)
+	switch {
+	case isNoSuchHost(err):
+		return monitor.Errorf(DNSFailure, "the name %s was not found in DNS", host)
+	case isTimeout(err):
+		return monitor.Errorf(Timeout, "%s timed out: it did not answer in full within the time limit", host)
+	case isDNS:
+		return monitor.Errorf(DNSFailure, "the DNS lookup of %s failed", host)
+	case strings.Contains(err.Error(), "tls: "): // Most handshake errors have no type.
+		return monitor.Errorf(TLSFailure, "the TLS handshake with %s failed", host)
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return monitor.Errorf(ConnectionFailed, "%s refused the connection", host)
+	case isOp && op.Op == "dial":
+		return monitor.Errorf(ConnectionFailed, "%s could not be reached", host)
+	}
+	return monitor.Errorf(ConnectionFailed, "the connection to %s broke, or its answer was not HTTP", host)
+}
+
+func certificateProblem(err error) string {
+	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		return "has expired or is not valid yet"
+	}
+	if _, ok := errors.AsType[x509.HostnameError](err); ok {
+		return "is for another name"
+	}
+	return "is not trusted: it is self-signed, or its chain is incomplete"
+}
+
+func statusFailure(status int) *monitor.Error {
+	code := HTTPStatus
+	if status == http.StatusTooManyRequests {
+		code = TooManyRequests
+	}
+	return &monitor.Error{Code: code, Message: strings.TrimSpace(fmt.Sprintf("the site answered HTTP %d %s", status, http.StatusText(status)))}
+}
+
+// retryAfter reads a Retry-After header, which holds seconds or a date.
+func retryAfter(value string, now time.Time) time.Duration {
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
+		return min(time.Duration(uint32(seconds))*time.Second, maxRetryAfter)
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return min(max(date.Sub(now), 0), maxRetryAfter)
+	}
+	return 0
+}

@@ -1,0 +1,117 @@
+package fetch
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"time"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+)
+
+const acceptPage = "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.5"
+
+// Permit is asked before each hop of a fetch, redirects included. A non-nil
+// *monitor.Error stops the fetch and becomes its Failure.
+type Permit = func(context.Context, address.URL) (*monitor.Error, error)
+
+// Request names a page to fetch. Only URL is required.
+type Request struct {
+	URL        address.URL
+	Validators Validators
+	Permit     Permit
+}
+
+// Response is whatever a site did. Close it to free its Body.
+type Response struct {
+	// State is OK, Down or Blocked.
+	State monitor.State
+	// Failure says why the state is not OK.
+	Failure *monitor.Error
+	// Status is 0 when no answer came.
+	Status int
+	// NotModified marks a 304 that we asked for. It has no Body.
+	NotModified bool
+	// Final is the last address asked for, after redirects.
+	Final address.URL
+	// Permanent is set when Final is another address, and each redirect on the way was a 301 or 308.
+	Permanent   bool
+	Header      http.Header
+	ContentType string
+	// Body is nil unless the state is OK and the page was sent.
+	Body *Body
+	// Validators are for the next fetch of this page.
+	Validators Validators
+	// Elapsed is the response time of the last attempt.
+	Elapsed time.Duration
+	// RetryAfter is how long a failing site asked us to stay away: a day at most.
+	RetryAfter time.Duration
+	// CertificateExpires is zero unless the asked host showed a TLS certificate.
+	CertificateExpires time.Time
+
+	forbidden bool // by the Permit
+}
+
+// Close frees the body. It may be called twice, and on nil.
+func (r *Response) Close() {
+	if r != nil {
+		r.Body.release()
+	}
+}
+
+// Page fetches one page. All that the site did is in the Response. The error is
+// for what must change no state: ctx ended, a fault of ours, or the guard
+// refused (a *monitor.Error with code AddressNotAllowed).
+func (c *Client) Page(ctx context.Context, req Request) (*Response, error) {
+	r, err := c.do(ctx, exchange{req, http.MethodGet, acceptPage, c.pageTimeout, c.readPage})
+	if err == nil && r.Failure == nil {
+		r.Validators = validatorsOf(r, req.Validators)
+	}
+	return r, err
+}
+
+func (c *Client) readPage(ctx context.Context, r *Response, answer *http.Response) error {
+	if failure := checkType(r.ContentType); failure != nil {
+		return failure
+	}
+	if answer.ContentLength > MaxPageSize {
+		return tooLarge(MaxPageSize)
+	}
+	if r.Status == http.StatusPartialContent {
+		return monitor.Errorf(CutOff, "the site sent only a part of the page")
+	}
+	body, err := c.download(ctx, answer)
+	if err != nil {
+		return err
+	}
+	if err := body.check(r.ContentType); err != nil {
+		body.release()
+		return err
+	}
+	r.Body = body
+	return nil
+}
+
+func (c *Client) download(ctx context.Context, answer *http.Response) (*Body, error) {
+	var source io.Reader = answer.Body
+	// Brotli and zstd keep a window of up to 16 MiB. Such a page is downloaded
+	// first, so that no decoder's memory or turn is held while a site dawdles.
+	if needsWideDecoder(answer.Header) {
+		packed, err := c.pools.readBody(fromNetwork(source, MaxPageSize))
+		if err != nil {
+			return nil, err
+		}
+		defer packed.release()
+		select {
+		case c.wideDecoders <- struct{}{}:
+			defer func() { <-c.wideDecoders }()
+		case <-ctx.Done():
+			return nil, faultError{ctx.Err()}
+		}
+		source = packed.reader()
+	}
+	decoded := c.decode(source, answer.Header, MaxPageSize)
+	defer decoded.release()
+	return c.pools.readBody(decoded)
+}

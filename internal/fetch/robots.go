@@ -1,0 +1,132 @@
+package fetch
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+	"rasad/internal/robots"
+)
+
+// Robots is what an origin's robots.txt says.
+type Robots struct {
+	// File is never nil. It is empty when the site has none: a 4xx, or an HTML page in its place.
+	File *robots.File
+	// Failure is set when the rules are unknown: a 5xx, a 429, a browser check or a network failure.
+	Failure *monitor.Error
+	// CertificateExpires is zero unless the host showed a TLS certificate.
+	CertificateExpires time.Time
+}
+
+// RobotsCache fetches each origin's robots.txt once. It never forgets, so make
+// one per job. It is safe for concurrent use.
+type RobotsCache struct {
+	client  *Client
+	mu      sync.Mutex
+	origins map[address.URL]*robotsEntry
+}
+
+type robotsEntry struct {
+	turn   chan struct{} // a lock that a context can give up on
+	robots Robots        // its File is nil until fetched
+}
+
+// Robots returns an empty cache.
+func (c *Client) Robots() *RobotsCache {
+	return &RobotsCache{client: c, origins: make(map[address.URL]*robotsEntry)}
+}
+
+// Get returns the robots.txt that governs u. Its error is the one that Page documents.
+func (rc *RobotsCache) Get(ctx context.Context, u address.URL) (Robots, error) {
+	entry := rc.entry(u.Root())
+	select {
+	case entry.turn <- struct{}{}:
+		defer func() { <-entry.turn }()
+	case <-ctx.Done():
+		return Robots{File: &robots.File{}}, ctx.Err()
+	}
+	if entry.robots.File == nil {
+		fetched, err := rc.client.fetchRobots(ctx, u)
+		if err != nil {
+			return Robots{File: &robots.File{}}, err
+		}
+		entry.robots = fetched
+	}
+	return entry.robots, nil
+}
+
+func (rc *RobotsCache) entry(origin address.URL) *robotsEntry {
+	rc.mu.Lock()
+	defer rc.mu.Unlock()
+	if rc.origins[origin] == nil {
+		rc.origins[origin] = &robotsEntry{turn: make(chan struct{}, 1)}
+	}
+	return rc.origins[origin]
+}
+
+// Permit binds every host to its robots.txt, except those whose Site is ownSite.
+// Rules that cannot be read forbid everything (RFC 9309, section 2.3.1.4).
+func (rc *RobotsCache) Permit(ownSite string) Permit {
+	return func(ctx context.Context, u address.URL) (*monitor.Error, error) {
+		if u.Site() == ownSite {
+			return nil, nil
+		}
+		rules, err := rc.Get(ctx, u)
+		if err != nil || rules.Failure != nil || rules.File.Allows(Agent, u) {
+			return rules.Failure, err
+		}
+		return monitor.Errorf(RobotsDisallowed, "the robots.txt of %s forbids %s to fetch this address", u.Host(), Agent), nil
+	}
+}
+
+func (c *Client) fetchRobots(ctx context.Context, u address.URL) (Robots, error) {
+	at, err := u.Resolve("/robots.txt")
+	if err != nil {
+		return Robots{}, err
+	}
+	result := Robots{File: &robots.File{}}
+	read := func(_ context.Context, _ *Response, answer *http.Response) error {
+		body := c.decode(answer.Body, answer.Header, MaxPageSize)
+		defer body.release()
+		content, err := io.ReadAll(io.LimitReader(body, robots.MaxSize+1))
+		switch {
+		case err != nil:
+			return err
+		case isBrowserCheck(content):
+			return browserCheckFailure()
+		case !startsAsDocument(content):
+			result.File = robots.Parse(content)
+		}
+		return nil
+	}
+	// It gets less time than a page, so that a hang is learnt once and not by each page in turn.
+	r, err := c.do(ctx, exchange{Request{URL: at}, http.MethodGet, "text/plain,*/*;q=0.5", c.pageTimeout * 2 / 3, read})
+	if err != nil {
+		return Robots{}, err
+	}
+	result.Failure, result.CertificateExpires = robotsFailure(r, u.Host()), r.CertificateExpires
+	return result, nil
+}
+
+// robotsFailure returns nil when the site has plainly no robots.txt to give.
+func robotsFailure(r *Response, host string) *monitor.Error {
+	if r.Failure == nil {
+		return nil
+	}
+	code := r.Failure.Code
+	switch {
+	case code == TooManyRedirects, code == BadRedirect, code == HTTPStatus && r.Status < http.StatusInternalServerError:
+		return nil
+	case r.Status == 0: // The host is down, and its pages with it.
+		return r.Failure
+	case r.State != monitor.Blocked:
+		code = RobotsUnavailable
+	}
+	failure := monitor.Errorf(code, "the robots.txt of %s could not be read: %s", host, r.Failure.Message)
+	failure.RetryAfter = r.RetryAfter
+	return failure
+}

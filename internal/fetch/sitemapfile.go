@@ -1,0 +1,90 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+	"rasad/internal/sitemap"
+)
+
+const acceptSitemap = "application/xml,text/xml,*/*;q=0.5"
+
+// sitemapFile is one file of a walk.
+type sitemapFile struct {
+	url address.URL
+	// level counts the indexes above it.
+	level int
+	// guessed marks a usual path, whose absence is no fault of the site.
+	guessed bool
+}
+
+func (f sitemapFile) String() string { return address.Quote(f.url.Display()) }
+
+// sitemapReading is what came of one attempt at a file.
+type sitemapReading struct {
+	children []address.URL
+	skipped  int
+	stopped  bool
+	problem  error // with the content, not the download
+}
+
+// read streams a file's pages to the visitor, and returns the sitemaps that it lists.
+func (w *walk) read(ctx context.Context, file sitemapFile) ([]address.URL, error) {
+	var got sitemapReading
+	read := func(_ context.Context, r *Response, answer *http.Response) (err error) {
+		if r.Final == file.url || !w.files[r.Final] {
+			got, err = w.scan(r.Final, answer)
+		}
+		return err
+	}
+	// A file may be five times a page's size, so it gets more time, though not to begin.
+	r, err := w.client.do(ctx, exchange{Request{URL: file.url, Permit: w.Permit}, http.MethodGet, acceptSitemap, 4 * w.client.pageTimeout, read})
+	if refused, ok := errors.AsType[*monitor.Error](err); ok {
+		r = &Response{Failure: refused}
+	} else if err != nil {
+		return nil, err
+	}
+	if got.skipped > 0 {
+		w.warn("The sitemap %s has entries that are not usable addresses: %d were skipped.", file, got.skipped)
+	}
+	isAbsent := r.Failure != nil && r.Failure.Code == HTTPStatus && r.Status/100 == 4 || errors.Is(got.problem, sitemap.ErrNotSitemap)
+	switch {
+	case got.stopped:
+		return nil, errWalkOver
+	case isAbsent && file.guessed:
+	case r.Failure != nil && *r.Failure == w.hostFailure && file.guessed:
+		return nil, w.heed(r.Failure)
+	case r.Failure != nil:
+		w.fail("The sitemap %s could not be read: %s.", file, r.Failure.Message)
+		return got.children, w.heed(r.Failure)
+	case got.problem != nil:
+		w.fail("The sitemap %s could not be read to its end: %v.", file, got.problem)
+	default:
+		w.files[r.Final] = true
+	}
+	return got.children, nil
+}
+
+func (w *walk) scan(base address.URL, answer *http.Response) (got sitemapReading, err error) {
+	body := w.client.decode(answer.Body, answer.Header, MaxSitemapSize)
+	defer body.release()
+	got.skipped, err = sitemap.Read(body, base, func(entry sitemap.Entry) bool {
+		w.found = true
+		if !entry.IsSitemap {
+			got.stopped = !w.page(entry.URL)
+		} else if !w.files[entry.URL] && len(got.children) <= maxSitemapFiles && !slices.Contains(got.children, entry.URL) {
+			got.children = append(got.children, entry.URL)
+		}
+		return !got.stopped
+	})
+	if _, isDownload := errors.AsType[*monitor.Error](err); isDownload || isTimeout(err) {
+		return got, err
+	}
+	w.found = w.found || err == nil
+	got.problem = err
+	return got, nil
+}

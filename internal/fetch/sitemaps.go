@@ -1,0 +1,195 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+	"rasad/internal/sitemap"
+)
+
+// The limits on one walk through a site's sitemaps.
+const (
+	maxIndexLevels   = 3
+	maxSitemapFiles  = 500
+	maxWalkAddresses = 500_000
+	maxWalkTimeouts  = 2
+	maxWarnings      = 10
+)
+
+var usualSitemapPaths = []string{"/sitemap.xml", "/sitemap_index.xml", "/wp-sitemap.xml"}
+
+// errWalkOver ends a walk whose report already says why.
+var errWalkOver = errors.New("the walk is over")
+
+// SitemapRequest names the site whose sitemaps to read. Only Root is required.
+type SitemapRequest struct {
+	Root   address.URL
+	Robots *RobotsCache
+	Permit Permit
+}
+
+// SitemapReport says how a walk went.
+type SitemapReport struct {
+	// Found is set when at least one file was a sitemap.
+	Found bool
+	// Complete is set when every file was read to its end, so that an address
+	// which was not visited is not listed.
+	Complete bool
+	// Warnings are for the customer to read.
+	Warnings []string
+}
+
+// WalkSitemaps visits, in order, the distinct addresses of Root's site that its
+// sitemaps list, until visit returns false. Whatever the site does wrong is a
+// warning, and so is ctx's deadline. The error is for a cancelled ctx or a fault of ours.
+func (c *Client) WalkSitemaps(ctx context.Context, req SitemapRequest, visit func(address.URL) bool) (SitemapReport, error) {
+	w := &walk{
+		client: c, SitemapRequest: req, visit: visit, seed: maphash.MakeSeed(),
+		files: make(map[address.URL]bool), pages: make(map[uint64]struct{}),
+	}
+	w.Robots = cmp.Or(req.Robots, c.Robots())
+	err := w.discover(ctx)
+	switch {
+	case errors.Is(err, errWalkOver):
+	case errors.Is(err, context.DeadlineExceeded):
+		w.fail("Time ran out before the sitemaps were read to their end.")
+	case err != nil:
+		return SitemapReport{}, err
+	case !w.found:
+		w.fail("No sitemap was found through robots.txt, or at /sitemap.xml, /sitemap_index.xml or /wp-sitemap.xml.")
+	case len(w.pages) == 0 && !w.foreign.IsZero():
+		w.warn("The sitemap lists only addresses of other sites, such as %s.", w.foreign.Host())
+	}
+	if extra := len(w.warnings) - maxWarnings; extra > 1 {
+		w.warnings = append(w.warnings[:maxWarnings], fmt.Sprintf("There were %d more problems with the sitemaps.", extra))
+	}
+	return SitemapReport{Found: w.found, Complete: err == nil && !w.incomplete, Warnings: w.warnings}, nil
+}
+
+type walk struct {
+	SitemapRequest
+	client *Client
+	visit  func(address.URL) bool
+
+	files    map[address.URL]bool
+	fetched  int
+	timeouts int
+	seed     maphash.Seed
+	pages    map[uint64]struct{} // hashes, at a tenth of the addresses' memory
+	foreign  address.URL         // the first address of another site
+
+	found, incomplete bool
+	hostFailure       monitor.Error // what robots.txt met, which a guess need not repeat
+	warnings          []string
+}
+
+func (w *walk) warn(format string, args ...any) {
+	w.warnings = append(w.warnings, fmt.Sprintf(format, args...))
+}
+
+// fail warns of something that may have hidden addresses.
+func (w *walk) fail(format string, args ...any) {
+	w.incomplete = true
+	w.warn(format, args...)
+}
+
+// discover reads the sitemaps that robots.txt names, then tries the usual paths until one lists a page.
+func (w *walk) discover(ctx context.Context) error {
+	rules, err := w.Robots.Get(ctx, w.Root)
+	if refused, ok := errors.AsType[*monitor.Error](err); ok {
+		rules.Failure = refused
+	} else if err != nil {
+		return err
+	}
+	if rules.Failure != nil {
+		w.hostFailure = *rules.Failure
+		w.fail("The sitemaps in robots.txt are unknown: %s.", rules.Failure.Message)
+		if err := w.heed(rules.Failure); err != nil {
+			return err
+		}
+	}
+	for _, ref := range rules.File.Sitemaps() {
+		if err := w.start(ctx, ref, false); err != nil {
+			return err
+		}
+	}
+	for _, path := range usualSitemapPaths {
+		if len(w.pages) > 0 {
+			break
+		}
+		if err := w.start(ctx, path, true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walk) start(ctx context.Context, ref string, guessed bool) error {
+	u, err := sitemap.Resolve(w.Root.Root(), ref)
+	if err != nil {
+		w.fail("robots.txt names the sitemap %s, but %v.", address.Quote(ref), err)
+		return nil
+	}
+	return w.descend(ctx, sitemapFile{url: u, guessed: guessed})
+}
+
+// descend reads one file and then, if it is an index, the files that it lists.
+func (w *walk) descend(ctx context.Context, file sitemapFile) error {
+	if w.files[file.url] {
+		return nil
+	}
+	if w.fetched == maxSitemapFiles {
+		w.fail("The site has more than %d sitemap files; the rest were not read.", maxSitemapFiles)
+		return errWalkOver
+	}
+	w.files[file.url] = true
+	w.fetched++
+	children, err := w.read(ctx, file)
+	if err != nil {
+		return err
+	}
+	if len(children) > 0 && file.level == maxIndexLevels {
+		w.fail("The sitemap index %s is nested more than %d levels deep; its files were not read.", file, maxIndexLevels)
+		return nil
+	}
+	for _, child := range children {
+		if err := w.descend(ctx, sitemapFile{url: child, level: file.level + 1}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// page passes an address on, if it is new and the site's, and reports whether to go on.
+func (w *walk) page(u address.URL) bool {
+	if u.Site() != w.Root.Site() {
+		w.foreign = cmp.Or(w.foreign, u)
+		return true
+	}
+	hash := maphash.String(w.seed, u.String())
+	if _, seen := w.pages[hash]; seen {
+		return true
+	}
+	if len(w.pages) == maxWalkAddresses {
+		w.fail("The sitemaps list more than 500,000 addresses; the rest were not read.")
+		return false
+	}
+	w.pages[hash] = struct{}{}
+	return w.visit(u)
+}
+
+// heed ends the walk at a 429 or after repeated time-outs.
+func (w *walk) heed(failure *monitor.Error) error {
+	if failure.Code == Timeout {
+		w.timeouts++
+	}
+	if failure.Code == TooManyRequests || w.timeouts == maxWalkTimeouts {
+		return errWalkOver
+	}
+	return nil
+}

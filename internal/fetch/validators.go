@@ -1,0 +1,66 @@
+package fetch
+
+import (
+	"cmp"
+	"net/http"
+
+	"golang.org/x/net/http/httpguts"
+
+	"rasad/internal/address"
+)
+
+// maxValidator keeps a site from bloating the records that hold its validators.
+const maxValidator = 256
+
+// Validators let a site answer 304 for a page that has not changed.
+type Validators struct {
+	// For is the ID of the final address that gave them. No other is sent them.
+	For                string
+	ETag, LastModified string
+}
+
+func (v Validators) applyTo(u address.URL) bool {
+	return (v.ETag != "" || v.LastModified != "") && v.For == u.ID()
+}
+
+func (v Validators) addTo(header http.Header) {
+	if v.ETag != "" {
+		header.Set("If-None-Match", v.ETag)
+	}
+	if v.LastModified != "" {
+		header.Set("If-Modified-Since", v.LastModified)
+	}
+}
+
+// validatorsOf returns what to send after the good response r. A 304 need not repeat them.
+func validatorsOf(r *Response, sent Validators) Validators {
+	v := Validators{ETag: usable(r.Header.Get("Etag")), LastModified: settledDate(r.Header)}
+	if r.NotModified {
+		v.ETag, v.LastModified = cmp.Or(v.ETag, sent.ETag), cmp.Or(sent.LastModified, v.LastModified)
+	}
+	if v != (Validators{}) {
+		v.For = r.Final.ID()
+	}
+	return v
+}
+
+// settledDate returns Last-Modified once its second is over. Until then a
+// further edit would carry the same date, and be missed (RFC 9110, section 8.8.2.2).
+func settledDate(header http.Header) string {
+	value := usable(header.Get("Last-Modified"))
+	if value == "" {
+		return ""
+	}
+	modified, err := http.ParseTime(value)
+	if date, dateErr := http.ParseTime(header.Get("Date")); err == nil && dateErr == nil && !modified.Before(date) {
+		return ""
+	}
+	return value
+}
+
+func usable(value string) string {
+	if len(value) > maxValidator || !httpguts.ValidHeaderFieldValue(value) {
+		return ""
+	}
+	return value
+}

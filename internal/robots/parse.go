@@ -1,0 +1,106 @@
+// Package robots reads robots.txt files by RFC 9309, and forgives the
+// mistakes that search engines forgive.
+package robots
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// MaxSize is how much of a file is read: the 500 KiB that RFC 9309 asks for.
+const MaxSize = 500 << 10
+
+const everyone = "*"
+
+// File is a parsed robots.txt. The zero File allows everything.
+type File struct {
+	groups   map[string][]*group // by lower-case product token
+	sitemaps []string
+}
+
+type group struct {
+	rules []rule
+	// closed is set by the first rule line, even an empty one: the next
+	// user-agent line then starts a new group.
+	closed bool
+}
+
+// Parse reads a robots.txt file. It skips the lines that it cannot read, and those past MaxSize.
+func Parse(content []byte) *File {
+	f := &File{groups: make(map[string][]*group)}
+	var current *group
+	for line := range strings.FieldsFuncSeq(decode(content), isLineEnd) {
+		switch field, value := splitLine(line); field {
+		case "user-agent", "useragent", "user agent":
+			if current == nil || current.closed {
+				current = &group{}
+			}
+			f.join(productToken(value), current)
+		case "allow", "disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw":
+			if current == nil {
+				continue
+			}
+			current.closed = true
+			if value != "" {
+				current.rules = append(current.rules, newRule(field == "allow", value))
+			}
+		case "sitemap", "site-map":
+			if value != "" {
+				f.sitemaps = append(f.sitemaps, value)
+			}
+		}
+	}
+	return f
+}
+
+// Sitemaps returns the sitemap addresses in order and as written: they may be relative.
+func (f *File) Sitemaps() []string { return slices.Clone(f.sitemaps) }
+
+func (f *File) join(agent string, g *group) {
+	if groups := f.groups[agent]; agent != "" && (len(groups) == 0 || groups[len(groups)-1] != g) {
+		f.groups[agent] = append(groups, g)
+	}
+}
+
+func decode(content []byte) string {
+	cut := len(content) > MaxSize
+	content = content[:min(len(content), MaxSize)]
+	if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
+		// With a byte order mark present, the decoder has no way to fail.
+		content, _ = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(content)
+	}
+	if cut { // Half a rule would match more than the whole.
+		content = content[:bytes.LastIndexFunc(content, isLineEnd)+1]
+	}
+	for _, b := range []byte("\ufeff") { // Editors leave partial marks too.
+		content = bytes.TrimPrefix(content, []byte{b})
+	}
+	return string(content)
+}
+
+func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
+
+// splitLine returns a line's lower-case field name and its value. The colon
+// may be missing when the line is two words.
+func splitLine(line string) (field, value string) {
+	line, _, _ = strings.Cut(line, "#")
+	field, value, found := strings.Cut(line, ":")
+	if words := strings.Fields(line); !found && len(words) == 2 {
+		field, value = words[0], words[1]
+	} else if !found {
+		return "", ""
+	}
+	return strings.ToLower(strings.TrimSpace(field)), strings.TrimSpace(value)
+}
+
+// productToken returns the name in a user agent such as "RasadBot/1.0", in lower case.
+func productToken(agent string) string {
+	if words := strings.Fields(agent); len(words) > 0 && words[0] == everyone {
+		return everyone
+	}
+	agent = strings.ToLower(agent)
+	return strings.TrimSuffix(agent, strings.TrimLeft(agent, "abcdefghijklmnopqrstuvwxyz0123456789_-"))
+}

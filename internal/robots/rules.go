@@ -1,0 +1,67 @@
+package robots
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// maxRulesText bounds Rules: a small file can pair thousands of agents with thousands of rules.
+const maxRulesText = 1 << 20
+
+// Rules returns the rules alone, sorted, one per line and each with its agent,
+// as in "googlebot: Disallow: /cart". Comments, spacing, sitemap lines, repeats,
+// order and grouping make no difference to it. Past 1 MiB, one line with a
+// digest stands for the remaining agents.
+func (f *File) Rules() string {
+	var lines []string
+	size := 0
+	agents := slices.Sorted(maps.Keys(f.groups))
+	for len(agents) > 0 && size < maxRulesText {
+		agent, before := agents[0], len(lines)
+		for _, g := range f.groups[agent] {
+			for _, r := range g.rules {
+				line := fmt.Sprintf("%.64s: %s", agent, r)
+				lines, size = append(lines, line), size+len(line)
+			}
+		}
+		// A named agent without rules is exempt from the rules for everyone.
+		if len(lines) == before && agent != everyone {
+			lines = append(lines, fmt.Sprintf("%.64s: %s", agent, rule{true, "/"}))
+		}
+		agents = agents[1:]
+	}
+	slices.Sort(lines)
+	lines = slices.Compact(lines)
+	if len(agents) > 0 {
+		lines = append(lines, fmt.Sprintf("%d more agents: %x", len(agents), f.digest(agents)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (r rule) String() string {
+	if r.allow {
+		return "Allow: " + r.pattern
+	}
+	return "Disallow: " + r.pattern
+}
+
+func (f *File) digest(agents []string) []byte {
+	sums := make(map[*group][sha256.Size]byte)
+	var all []byte
+	for _, agent := range agents {
+		all = append(all, agent...)
+		for _, g := range f.groups[agent] {
+			sum, known := sums[g]
+			if !known {
+				sum = sha256.Sum256(fmt.Append(nil, g.rules))
+				sums[g] = sum
+			}
+			all = append(all, sum[:]...)
+		}
+	}
+	sum := sha256.Sum256(all)
+	return sum[:8]
+}

@@ -1,0 +1,151 @@
+// Package sitemap streams the addresses out of XML, text, RSS and Atom
+// sitemaps, well formed or not.
+package sitemap
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+
+	"rasad/internal/address"
+)
+
+// MaxAddresses is the most entries that one file may hold.
+const MaxAddresses = 50_000
+
+// maxPiece bounds memory: it is the longest line, tag or run of text.
+const maxPiece = 4 << 20
+
+// The reasons why a file was not read to its end.
+var (
+	ErrNotSitemap = errors.New("it is not a sitemap")
+	ErrCutOff     = errors.New("it ends before its closing tag")
+	ErrTooMany    = errors.New("it lists more than 50,000 addresses")
+	ErrLongPiece  = errors.New("it holds a line or an element larger than 4 MiB")
+)
+
+var errStopped = errors.New("stopped by the visitor")
+
+// Entry is one address of a sitemap.
+type Entry struct {
+	URL address.URL
+	// IsSitemap is set when an index lists the address as a further sitemap.
+	IsSitemap bool
+}
+
+// Read visits the entries of the uncompressed sitemap at base, in order, until
+// visit returns false. It returns how many entries it skipped as unusable.
+// Entries visited before an error stand; r's own errors are returned as they are.
+func Read(r io.Reader, base address.URL, visit func(Entry) bool) (skipped int, err error) {
+	text, head := asUTF8(r)
+	out := &output{base: base, visit: visit, legacy: legacyCharset(head)}
+	if isMarkup(head) {
+		err = readXML(text, out)
+	} else {
+		err = readLines(text, out)
+	}
+	if errors.Is(err, errStopped) {
+		err = nil
+	}
+	return out.skipped, err
+}
+
+// output turns the text of entries into visits, and counts them.
+type output struct {
+	base             address.URL
+	visit            func(Entry) bool
+	legacy           encoding.Encoding
+	visited, skipped int
+}
+
+func (o *output) add(raw []byte, isSitemap bool) error {
+	if o.visited+o.skipped == MaxAddresses {
+		return ErrTooMany
+	}
+	u, ok := o.resolve(raw)
+	if !ok {
+		o.skipped++
+		return nil
+	}
+	o.visited++
+	if !o.visit(Entry{u, isSitemap}) {
+		return errStopped
+	}
+	return nil
+}
+
+func (o *output) resolve(raw []byte) (address.URL, bool) {
+	if !utf8.Valid(raw) {
+		decoded, err := o.legacy.NewDecoder().Bytes(raw)
+		if err != nil {
+			return address.URL{}, false
+		}
+		raw = decoded
+	}
+	u, err := Resolve(o.base, string(raw))
+	return u, err == nil
+}
+
+// Resolve reads an address as the sitemap or robots.txt at base gives it:
+// perhaps padded, relative, or on the same site but without a scheme.
+func Resolve(base address.URL, ref string) (address.URL, error) {
+	if ref = strings.TrimFunc(ref, isPadding); ref == "" {
+		return address.URL{}, address.ErrRelative
+	}
+	if host, _, _ := strings.Cut(ref, "/"); strings.EqualFold(strings.TrimPrefix(host, "www."), base.Site()) {
+		ref = "//" + ref
+	}
+	return base.Resolve(ref)
+}
+
+func isPadding(r rune) bool {
+	return r <= ' ' || r >= utf8.RuneSelf && (unicode.In(r, unicode.White_Space, unicode.Bidi_Control) || r == '\ufeff')
+}
+
+func isAbsolute(raw []byte) bool {
+	raw = bytes.TrimLeftFunc(raw, isPadding)
+	start := bytes.ToLower(raw[:min(len(raw), len("https://"))])
+	return bytes.HasPrefix(start, []byte("http://")) || bytes.HasPrefix(start, []byte("https://"))
+}
+
+// readLines reads a text sitemap: one absolute address a line.
+func readLines(r io.Reader, out *output) error {
+	const maxPreamble = 100 // lines without an address, before giving up on the file
+	source := &stickyReader{r: r}
+	lines := bufio.NewScanner(source)
+	lines.Buffer(nil, maxPiece)
+	lines.Split(func(data []byte, _ bool) (int, []byte, error) {
+		rest := bytes.TrimLeft(data, " \t\r\n")
+		blank := len(data) - len(rest)
+		if end := bytes.IndexAny(rest, "\r\n"); end >= 0 {
+			return blank + end, rest[:end], nil
+		}
+		if len(rest) > 0 && errors.Is(source.err, io.EOF) { // After a failure, the last line may be half an address.
+			return len(data), rest, nil
+		}
+		return blank, nil, nil
+	})
+	for n := 0; lines.Scan() && (out.visited > 0 || n < maxPreamble); n++ {
+		if !isAbsolute(lines.Bytes()) {
+			continue
+		}
+		line, _, _ := bytes.Cut(lines.Bytes(), []byte("\t"))
+		if err := out.add(line, false); err != nil {
+			return err
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return ErrLongPiece
+	case err == nil && out.visited == 0:
+		return ErrNotSitemap
+	default:
+		return err
+	}
+}
