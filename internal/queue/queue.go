@@ -3,6 +3,8 @@ package queue
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"time"
 )
 
@@ -26,3 +28,13 @@ type Queue interface {
 
 // Handler works on one message's body. An error returns the message to the queue.
 type Handler func(ctx context.Context, body []byte) error
+
+// Call runs the handler and turns a panic into an error, so that one message cannot stop the others.
+func (h Handler) Call(ctx context.Context, body []byte) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
+		}
+	}()
+	return h(ctx, body)
+}

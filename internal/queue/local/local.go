@@ -1,0 +1,178 @@
+// Package local is a queue in memory, for running on one machine.
+package local
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"rasad/internal/queue"
+)
+
+const (
+	defaultWorkers    = 16
+	defaultRetryDelay = 500 * time.Millisecond
+	// maxDeliveries is how often a message is tried before it is dropped.
+	maxDeliveries = 5
+)
+
+// Options configure a Queue. The zero value works.
+type Options struct {
+	// Workers is how many handlers run at once; the default is 16. A quarter of
+	// them, and at least one of two or more, serve only groups with nothing
+	// running, so that a group whose messages hang cannot keep the others waiting.
+	Workers int
+	// RetryDelay is the wait after a message's first failure, and doubles with
+	// each further one. The default is half a second.
+	RetryDelay time.Duration
+	// Logger hears of failed messages. Nil discards.
+	Logger *slog.Logger
+}
+
+// Queue is a queue.Queue whose messages last as long as the process.
+type Queue struct {
+	options  Options
+	reserved int
+
+	mu      sync.Mutex
+	backlog backlog
+	busy    int
+	// changed, unless nil, is closed when there may be something new to do.
+	changed chan struct{}
+}
+
+var _ queue.Queue = (*Queue)(nil)
+
+// New returns an empty queue. Nothing is delivered until Run or Drain.
+func New(options Options) *Queue {
+	if options.Workers <= 0 {
+		options.Workers = defaultWorkers
+	}
+	if options.RetryDelay <= 0 {
+		options.RetryDelay = defaultRetryDelay
+	}
+	if options.Logger == nil {
+		options.Logger = slog.New(slog.DiscardHandler)
+	}
+	return &Queue{
+		options:  options,
+		reserved: max(1, options.Workers/4),
+		backlog:  backlog{ready: map[string][]*delivery{}, running: map[string]int{}},
+	}
+}
+
+// Send implements queue.Queue. It never blocks, so handlers may call it.
+func (q *Queue) Send(ctx context.Context, messages ...queue.Message) error {
+	if err := errors.Join(ctx.Err(), queue.Validate(messages)); err != nil {
+		return err
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	now := time.Now()
+	for _, m := range messages {
+		q.backlog.add(&delivery{group: m.Group, body: bytes.Clone(m.Body), due: now.Add(min(m.Delay, queue.MaxDelay))}, now)
+	}
+	q.wake()
+	return nil
+}
+
+// Run delivers messages until ctx ends, then waits for the handlers, which get ctx.
+func (q *Queue) Run(ctx context.Context, handle queue.Handler) {
+	q.work(ctx, handle, false, func(error) {})
+}
+
+// Drain delivers messages, delayed ones included, until none is queued or in
+// flight. It returns the last error of each message that it gave up on, and
+// ctx's error if that ended first.
+func (q *Queue) Drain(ctx context.Context, handle queue.Handler) error {
+	var errs []error
+	if drained := q.work(ctx, handle, true, func(err error) { errs = append(errs, err) }); !drained {
+		errs = append(errs, ctx.Err())
+	}
+	return errors.Join(errs...)
+}
+
+// work reports whether it stopped on an empty queue. It calls dropped under the lock.
+func (q *Queue) work(ctx context.Context, handle queue.Handler, untilEmpty bool, dropped func(error)) bool {
+	var handlers sync.WaitGroup
+	defer handlers.Wait()
+	for ctx.Err() == nil {
+		q.mu.Lock()
+		now := time.Now()
+		for d := q.next(now); d != nil; d = q.next(now) {
+			handlers.Go(func() { q.deliver(ctx, handle, d, dropped) })
+		}
+		empty := q.backlog.empty()
+		changed, due := q.signals(now)
+		q.mu.Unlock()
+		if untilEmpty && empty {
+			return true
+		}
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-due:
+		}
+	}
+	return false
+}
+
+// next claims a worker for the next delivery, if there are both.
+func (q *Queue) next(now time.Time) *delivery {
+	free := q.options.Workers - q.busy
+	if free == 0 {
+		return nil
+	}
+	d := q.backlog.take(now, free <= q.reserved)
+	if d != nil {
+		q.busy++
+	}
+	return d
+}
+
+// signals returns the channels that announce more work.
+func (q *Queue) signals(now time.Time) (changed <-chan struct{}, due <-chan time.Time) {
+	if q.changed == nil {
+		q.changed = make(chan struct{})
+	}
+	if len(q.backlog.delayed) > 0 && q.busy < q.options.Workers {
+		due = time.After(q.backlog.delayed[0].due.Sub(now))
+	}
+	return q.changed, due
+}
+
+func (q *Queue) wake() {
+	if q.changed != nil {
+		close(q.changed)
+		q.changed = nil
+	}
+}
+
+func (q *Queue) deliver(ctx context.Context, handle queue.Handler, d *delivery, dropped func(error)) {
+	err := handle.Call(ctx, d.body)
+	if err != nil && ctx.Err() == nil { // being stopped is not the message's fault
+		d.failures++
+		d.due = time.Now().Add(q.options.RetryDelay << (d.failures - 1))
+		level, message := slog.LevelWarn, "a job failed and will be tried again"
+		if d.failures == maxDeliveries {
+			level, message = slog.LevelError, "a job kept failing and was dropped"
+		}
+		q.options.Logger.Log(ctx, level, message, "group", d.group, "tries", d.failures, "error", err)
+	}
+
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	switch {
+	case d.failures == maxDeliveries:
+		dropped(fmt.Errorf("a job of %s failed %d times: %w", d.group, d.failures, err))
+	case err != nil:
+		q.backlog.add(d, time.Now())
+	}
+	q.backlog.done(d)
+	q.busy--
+	q.wake()
+}
