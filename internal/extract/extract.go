@@ -4,8 +4,9 @@ package extract
 
 import (
 	"bytes"
-	"net/http"
 	"strings"
+
+	"golang.org/x/net/html"
 
 	"rasad/internal/address"
 	"rasad/internal/charset"
@@ -33,35 +34,34 @@ type Input struct {
 // The only error is SelectorUnmatched, and it comes with the Content all the
 // same, complete but for its Text.
 func Page(in Input) (monitor.Content, error) {
-	body := charset.Decode(in.Body, in.ContentType)
-	doc := plainDocument
-	if isHTML(body, in.ContentType) {
-		doc = parse
+	doc := document(charset.Decode(in.Body, in.ContentType), in.ContentType)
+	signals := seo.Read(doc, in.URL)
+	found, page := survey(doc), newOutline(doc)
+	if showNoscripts(page, found) {
+		found.hrefs, page = survey(doc).hrefs, newOutline(doc)
 	}
-	root := doc(body)
-
-	found := survey(root)
-	base := found.baseAddress(in.URL)
-	page := newOutline(root)
-	content := monitor.Content{
-		Title:       found.title,
-		Description: found.description,
-		Links:       sortLinks(found.hrefs, in.URL, base),
-		Signals:     seo.Read(root, in.URL),
-	}
-	if page.boxes[0].length <= shellLength && showNoscripts(found.noscripts) {
-		page = newOutline(root)
-	}
-	var err error
-	content.Text, err = in.Rules.read(page)
-	content.Fingerprint = text.Fingerprint(content.Title, content.Description, content.Text)
-	return content, err
+	laidOut := findNoise(page)
+	body, err := in.Rules.read(laidOut)
+	return monitor.Content{
+		Title:           found.title,
+		Description:     found.description,
+		Text:            body,
+		Links:           sortLinks(found.hrefs, in.URL, found.baseAddress(in.URL)),
+		Signals:         signals,
+		NeedsJavaScript: isShell(laidOut, found),
+		Fingerprint:     text.Fingerprint(found.title, found.description, body),
+	}, err
 }
 
-func isHTML(body []byte, contentType string) bool {
-	mediaType, _, _ := strings.Cut(strings.ToLower(contentType), ";")
-	if mediaType = strings.TrimSpace(mediaType); mediaType != "" {
-		return mediaType != "text/plain"
+func document(body []byte, contentType string) *html.Node {
+	mediaType, _, _ := strings.Cut(contentType, ";")
+	mediaType = strings.TrimSpace(mediaType)
+	if strings.EqualFold(mediaType, "text/plain") || mediaType == "" && !looksLikeHTML(body) {
+		return plainDocument(body)
 	}
-	return bytes.Contains(body, []byte("</")) || strings.HasPrefix(http.DetectContentType(body), "text/html")
+	return parse(body)
+}
+
+func looksLikeHTML(body []byte) bool {
+	return bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) || bytes.Contains(body, []byte("</"))
 }

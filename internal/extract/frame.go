@@ -51,8 +51,11 @@ func (l *layout) isTabStrip(i int) bool { return l.facts[i].within.has(isTab) }
 // isNamedFrame finds headers and footers by their names. Cards and tables have them too, so the place must agree.
 func (l *layout) isNamedFrame(i int) bool {
 	f := &l.facts[i]
-	if !f.own.has(isHeader|isFooter) || l.inContent(i) || l.isBulk(i, passage) || l.inCard(i) {
+	if !f.own.has(isHeader|isFooter) || l.isBulk(i, passage) || l.inCard(i) {
 		return false
+	}
+	if l.inContent(i) {
+		return f.own.has(isFooter) && f.left.links >= manyLinks && l.isLinks(i) && !l.hasOffer(i)
 	}
 	if f.own.has(isHeader) {
 		opensPage := l.boxes[i].from == 0 && l.heading == 0
@@ -88,55 +91,4 @@ func (l *layout) isSideRail(i int) bool {
 	}
 	isNote := f.left.links == 0 && (f.left.length >= sentence || !f.own.has(isLandmark) && l.isBulk(i, 0))
 	return !isNote
-}
-
-// isBeyondMain finds what stands beside the main landmark and says little.
-func (l *layout) isBeyondMain(i int) bool {
-	f := &l.facts[i]
-	if !l.outsideMain(i) || l.isBulk(i, 0) {
-		return false
-	}
-	if i < l.main {
-		return l.precedesContent(i) && (f.longest < paragraph || l.isLinks(i))
-	}
-	if l.heading >= l.boxes[l.main].end || f.longest >= paragraph || l.hasOffer(i) {
-		return false
-	}
-	return l.isLinks(i) && f.left.links > 1 || l.holds(l.boxes[i].parent, l.main) && !f.within.has(isTable|isTab|isArticle)
-}
-
-// isLinkBar finds unnamed menus: short links and little else, above the content or outside it.
-func (l *layout) isLinkBar(i int) bool {
-	b, f := &l.boxes[i], &l.facts[i]
-	if !l.isLinks(i) || l.isBulk(i, 0) || l.hasOffer(i) || !l.standsAlone(i) {
-		return false
-	}
-	if l.precedesContent(i) {
-		return f.left.linked < phrase*f.left.links || l.core > 0 && l.facts[l.core].left.prose() > essay
-	}
-	if l.inContent(i) || f.left.links < manyLinks || l.inRunningText(i) || b.node.DataAtom == atom.Table {
-		return false
-	}
-	return 5*f.left.linked > 4*f.left.length && 3*f.left.linked < 2*phrase*f.left.links && l.facts[0].left.prose() > 2*f.left.length
-}
-
-// inRunningText reports whether the box follows a paragraph, as an article's own list does.
-func (l *layout) inRunningText(i int) bool {
-	previous := l.facts[i].previous
-	return l.boxes[previous].node.DataAtom == atom.P && l.boxes[previous].prose() >= phrase
-}
-
-// isTrailingLinks finds the teasers that follow the core of a page with plenty of prose.
-func (l *layout) isTrailingLinks(i int) bool {
-	f := &l.facts[i]
-	if i < l.boxes[l.core].end || f.within.has(isTable|isTab) || !isBlock(l.boxes[i].node.DataAtom) {
-		return false
-	}
-	return f.left.links > 1 && 3*f.left.linked > f.left.length && 2*f.left.length < l.facts[0].left.length && !l.hasOffer(i)
-}
-
-// standsAlone reports whether the box has its lines to itself, and is not part of a sentence.
-func (l *layout) standsAlone(i int) bool {
-	b := &l.boxes[i]
-	return (b.from == 0 || l.text[b.from] == '\n') && (b.to == len(l.text) || l.text[b.to] == '\n')
 }

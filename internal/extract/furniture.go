@@ -14,7 +14,7 @@ func (l *layout) isRelatedRail(i int) bool {
 	f := &l.facts[i]
 	switch next := l.next(i); {
 	case f.own.has(isRelated):
-		return !l.isBulk(i, passage) && (f.left.links > 0 || !l.isBulk(i, 0))
+		return !l.isWholePage(i)
 	case f.left.links == 0:
 		return next > 0 && l.isLinks(next) && l.isRelatedTitle(i)
 	case f.previous > 0 && l.isLinks(i) && l.isRelatedTitle(f.previous):
@@ -23,7 +23,13 @@ func (l *layout) isRelatedRail(i int) bool {
 	// A rail that opens with its title: the smallest box that has the links too.
 	first := i + 1
 	return f.left.links > 1 && l.holds(i, first) && l.boxes[first].from == l.boxes[i].from &&
-		l.isRelatedTitle(first) && !l.isBulk(i, passage)
+		l.isRelatedTitle(first) && !l.isWholePage(i)
+}
+
+// isWholePage reports whether there is hardly anything else for the box to be related to.
+func (l *layout) isWholePage(i int) bool {
+	length := l.facts[i].left.length
+	return l.isBulk(i, passage) || length > passage && l.facts[0].left.length-length < paragraph && !l.isOfferBefore(i)
 }
 
 func (l *layout) isRelatedTitle(i int) bool {
@@ -37,13 +43,16 @@ func (l *layout) isPrompt(i int) bool {
 	case f.own.has(isNotice):
 		// A privacy policy has a section on cookies, and a bakery sells them.
 		explains := f.within.has(isHeading|isTable) && !f.within.has(isButton) && !l.outsideMain(i) && !asksToWrite(n)
-		return !explains && !l.isBulk(i, essay) && !f.within.has(isOffer)
+		return !explains && !l.isBulk(i, essay) && !l.hasOffer(i)
+	case f.own.has(isSignup):
+		return f.left.length < essay && !l.isBulk(i, paragraph) && !l.hasOffer(i)
 	case f.own.has(isDialog):
 		// Shops put details and size guides in dialogs.
 		details := l.inContent(i) && (f.around.has(isDialog) || f.within.has(isTable) || f.left.prose() > passage)
 		return !details && !l.isBulk(i, passage)
 	case n.DataAtom == atom.Form:
-		return f.left.length < essay && !l.isBulk(i, 0) && !l.hasOffer(i) && asksToWrite(n)
+		onlyLabels := f.within.has(isField) && f.longest < sentence && !f.within.has(isTable) && !l.isNearOffer(i)
+		return f.left.length < essay && !l.isBulk(i, 0) && !l.hasOffer(i) && (onlyLabels || asksToWrite(n))
 	}
 	return false
 }
@@ -70,9 +79,14 @@ func (l *layout) isFurniture(i int) bool {
 	case f.own.has(isBasket):
 		return !l.isBulk(i, passage)
 	case f.own.has(isTool):
-		return !l.hasSubstance(i) && !f.within.has(isArticle)
+		// An agency's "social" card and a "feedback" testimonial have a title and a sentence.
+		isCard := f.within.has(isHeading) && f.longest >= sentence && !asksToWrite(l.boxes[i].node)
+		return !isCard && !l.hasSubstance(i) && !f.within.has(isArticle)
 	case f.own.has(isFilter):
-		return f.longest < sentence && !l.isBulk(i, 0) && !f.within.has(isProduct|isArticle|isTable) && !l.hasOffer(i)
+		// What is filtered often has the word in its name too, but no controls.
+		hasControls := f.within.has(isField|isButton) || f.left.links >= manyLinks && l.isLinks(i)
+		listsProducts := l.hasOffer(i) && (f.left.links > 1 || !f.within.has(isField))
+		return hasControls && !listsProducts && f.longest < sentence && !l.isBulk(i, 0) && !f.within.has(isArticle|isTable)
 	case f.own.has(isCounter):
 		return f.left.length < sentence && !l.hasOffer(i)
 	}
@@ -95,23 +109,33 @@ func (l *layout) isInvisible(i int) bool {
 
 // isControl finds buttons, links such as "Reply", and lists to pick a country from.
 func (l *layout) isControl(i int) bool {
-	const manyOptions = 50
+	const manyOptions = 30
 	b, f := &l.boxes[i], &l.facts[i]
 	switch {
 	case b.node.DataAtom == atom.Select:
-		return b.end-i > manyOptions && !l.hasOffer(i)
-	case b.length >= phrase:
+		return b.end-i > manyOptions && !f.around.has(isOffer) && !l.hasOffer(i)
+	case b.length >= phrase || !l.standsAlone(i):
 		return false
-	case f.own.has(isButton):
-		opens := (f.own | f.around).has(isTab|isPanel|isHeading) || l.facts[l.next(i)].own.has(isHidden|isPanel)
-		return l.standsAlone(i) && !l.isNearOffer(i) && (!opens || isCommand(l.textOf(i)))
+	case f.own.has(isButton) || b.prose() == 0 && !f.around.has(isTable):
+		// Beside a price, any label but the usual one tells the stock.
+		if l.isNearOffer(i) {
+			return isBuyLabel(l.textOf(i))
+		}
+		return isCommand(l.textOf(i)) || f.own.has(isButton) && !l.opensPanel(i)
 	}
-	return b.prose() == 0 && !f.around.has(isTable) && l.standsAlone(i) && isCommand(l.textOf(i))
+	return !isProseTag(b.node.DataAtom) && !isProseTag(l.boxes[b.parent].node.DataAtom) && b.end == i+1 && isCommand(l.textOf(i))
 }
 
-// isNearOffer reports whether the box may be the "buy" button, whose label tells the stock.
+// opensPanel reports whether the button is the title of a tab or an accordion.
+func (l *layout) opensPanel(i int) bool {
+	f := &l.facts[i]
+	return f.own.has(isTab|isPanel) || f.around.has(isHeading) || l.facts[l.next(i)].own.has(isHidden|isPanel|isTab) ||
+		f.around.has(isTab) && l.boxes[i].linked == 0
+}
+
+// isNearOffer reports whether the box is in one card or buy box with a price or a stock label.
 func (l *layout) isNearOffer(i int) bool {
-	for range 3 {
+	for up := 0; up < 4 && i > 0 && l.boxes[i].length < essay; up++ {
 		if l.hasOffer(i) {
 			return true
 		}

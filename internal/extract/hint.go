@@ -23,13 +23,15 @@ const (
 	isLandmark // the header, footer or sidebar is so by tag or role, not only by name
 	isLogo
 	isRelated
-	isNotice // cookie and newsletter prompts
+	isNotice // about cookies
+	isSignup
 	isDialog
 	isTool // share bars, breadcrumbs, search boxes, pagers and the like
 	isBasket
 	isFilter
 	isCounter
 	isButton
+	isField
 	isHidden
 	isForScreenReaders
 	isTab   // part of a set of tabs or an accordion
@@ -72,6 +74,9 @@ func (r hintReader) ofNames(names string) hint {
 	if !known {
 		for name := range strings.FieldsSeq(names) {
 			h |= nameHint(name)
+			if (name == "hidden" || name == "d-none") && !showsAtSomeWidth(names) {
+				h |= isHidden
+			}
 		}
 		r[names] = h
 	}
@@ -121,6 +126,8 @@ func tagHint(tag atom.Atom) hint {
 		return isTool
 	case atom.Button:
 		return isButton
+	case atom.Label, atom.Select:
+		return isField
 	case atom.Table:
 		return isTable
 	case atom.Details, atom.Summary:
@@ -171,4 +178,9 @@ func hidesElement(style string) bool {
 		}
 	}
 	return false
+}
+
+// showsAtSomeWidth reports whether the classes include a responsive one, such as md:block or d-lg-flex.
+func showsAtSomeWidth(names string) bool {
+	return containsAny(names, []string{":", "d-sm-", "d-md-", "d-lg-", "d-xl-", "d-xxl-"})
 }

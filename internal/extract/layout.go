@@ -17,9 +17,14 @@ type layout struct {
 	facts []fact // one per box
 	// offers holds the ascending offsets of prices and stock labels in the text.
 	offers []int
-	// main is the main landmark, heading the main heading, and core the
-	// smallest box with that heading and most of the prose. 0 means none.
-	main, heading, core int
+	// allNoise says that the rules would have left nothing, and so were undone.
+	allNoise bool
+
+	// These are indexes into boxes, and 0 when the page has none.
+	main    int // the main landmark
+	heading int // the main heading
+	core    int // the smallest box with the heading and most of the prose
+	story   int // the smallest box with most of the prose of a long page
 }
 
 type fact struct {
@@ -63,7 +68,7 @@ func newLayout(o *outline) *layout {
 	return l
 }
 
-// recount brings each box's left, and the core, up to date with what has been dropped.
+// recount brings each box's left, the core and the story up to date with what has been dropped.
 func (l *layout) recount() {
 	for i := range l.facts {
 		l.facts[i].left = l.boxes[i].tally
@@ -75,13 +80,30 @@ func (l *layout) recount() {
 		}
 		parent.left = parent.left.minus(l.boxes[i].minus(f.left))
 	}
-	l.core = l.heading
-	for l.core > 0 && 5*l.facts[l.core].left.prose() < 3*l.facts[0].left.prose() {
-		l.core = l.boxes[l.core].parent
+	l.core, l.story = l.findCore(), l.findStory()
+}
+
+func (l *layout) findCore() int {
+	core := l.heading
+	for core > 0 && 10*l.facts[core].left.prose() < 6*l.facts[0].left.prose() {
+		core = l.boxes[core].parent
 	}
-	if l.facts[l.core].left.prose() < passage {
-		l.core = 0
+	if l.facts[core].left.prose() < passage {
+		return 0
 	}
+	return core
+}
+
+func (l *layout) findStory() int {
+	story := 0
+	for i := 1; i < l.boxes[story].end; {
+		if prose := l.facts[i].left.prose(); prose > essay && 10*prose > 7*l.facts[0].left.prose() {
+			story, i = i, i+1
+		} else {
+			i = l.boxes[i].end
+		}
+	}
+	return story
 }
 
 // findMain returns the largest main landmark, unless the page's text is plainly elsewhere.
@@ -110,7 +132,10 @@ func (l *layout) findHeading() int {
 		case around.has(isNavigation | isDialog):
 		case l.inContent(i) || !around.has(isHeader|isFooter|isSidebar|isNotice|isLogo):
 			return i
-		case fallback == 0 && !around.has(isLogo) && !l.namesSite(i):
+		case around.has(isLogo) || l.namesSite(i):
+		case !around.has(isLandmark | isFooter | isSidebar | isNotice):
+			return i
+		case fallback == 0:
 			fallback = i
 		}
 	}
@@ -169,4 +194,10 @@ func (l *layout) isLinks(i int) bool {
 // hasSubstance reports whether the box has something that outweighs a suspicious name.
 func (l *layout) hasSubstance(i int) bool {
 	return l.facts[i].longest >= paragraph || l.hasOffer(i) || l.isBulk(i, paragraph)
+}
+
+// standsAlone reports whether the box has its lines to itself, and is not part of a sentence.
+func (l *layout) standsAlone(i int) bool {
+	b := &l.boxes[i]
+	return (b.from == 0 || l.text[b.from] == '\n') && (b.to == len(l.text) || l.text[b.to] == '\n')
 }

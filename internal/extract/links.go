@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"errors"
 	"strings"
 
 	"rasad/internal/address"
@@ -23,19 +24,17 @@ func sortLinks(hrefs []string, page, base address.URL) monitor.Links {
 	}
 	for _, href := range hrefs {
 		href = strings.TrimSpace(href)
-		ref, _, _ := strings.Cut(href, "#")
-		scheme := schemeOf(ref)
-		if ref == "" || !isWebScheme(scheme) || isCloudflareLink(ref) {
+		if href == "" || href[0] == '#' || isCloudflareLink(href) {
 			continue
 		}
-		if base.IsZero() && scheme == "" {
-			if !strings.HasPrefix(ref, "//") {
-				add(&links.Internal, ref)
-				continue
-			}
-			ref = "https:" + ref
+		if base.IsZero() && strings.HasPrefix(href, "//") {
+			href = "https:" + href
 		}
-		switch target, err := base.Resolve(ref); {
+		switch target, err := base.Resolve(href); {
+		case errors.Is(err, address.ErrScheme): // mailto:, tel:, javascript: and the like
+		case errors.Is(err, address.ErrRelative):
+			asWritten, _, _ := strings.Cut(href, "#")
+			add(&links.Internal, asWritten)
 		case err != nil:
 			add(&links.Invalid, label(href))
 		case target.Site() == site:
@@ -45,21 +44,4 @@ func sortLinks(hrefs []string, page, base address.URL) monitor.Links {
 		}
 	}
 	return links
-}
-
-// schemeOf returns the scheme that ref begins with, or "" when it is relative.
-func schemeOf(ref string) string {
-	for i := range len(ref) {
-		switch b := ref[i]; {
-		case b == ':':
-			return ref[:i]
-		case !isLetter(b) && (i == 0 || strings.IndexByte("0123456789+-.", b) < 0):
-			return ""
-		}
-	}
-	return ""
-}
-
-func isWebScheme(scheme string) bool {
-	return scheme == "" || strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http")
 }

@@ -14,23 +14,24 @@ const (
 var wordHints = indexWords(map[hint]string{
 	isMenu: `menu menus nav navbar navigation navi submenu megamenu mainmenu topmenu topnav subnav mainnav sidenav
 		menubar offcanvas drawer flyout`,
-	isHeader:  `header masthead topbar topheader announcementbar`,
+	isHeader:  `header masthead topbar topheader topbanner announcementbar sitenotice`,
 	isFooter:  `footer colophon copyright subfooter prefooter`,
-	isSidebar: `sidebar sidebars aside widgetarea rail`,
+	isSidebar: `sidebar sidebars aside widgetarea leftrail rightrail`,
 	isLogo:    `logo sitetitle sitename branding`,
 	isRelated: `related relatedposts similar upsell upsells crosssell crosssells recommendations recentlyviewed
-		yarpp outbrain taboola trending mostread mostviewed popularposts recentposts
+		yarpp recirc outbrain taboola trending mostread mostviewed popularposts recentposts
 		authorbio authorbox aboutauthor authorinfo`,
-	isNotice: `cookie cookies consent gdpr onetrust cookiebot cmplz newsletter subscribe signup`,
+	isNotice: `cookie cookies consent gdpr onetrust cookiebot cmplz`,
+	isSignup: `newsletter subscribe subscriptionwidget signup optin mailchimp paywall`,
 	isDialog: `modal popup remodal`,
 	isTool: `share sharing sharedaddy addthis addtoany social socials breadcrumb breadcrumbs pagination pager skip
-		skiplink searchform searchbox login respond commentform toc tableofcontents feedback switcher captcha
+		skiplink searchform searchbox login respond commentform toc tableofcontents imagecredit photocredit prevpost postprev nextpost postnext likes feedback switcher captcha
 		ads adslot adunit adbanner adcontainer adwrapper advert advertisement adsbygoogle yektanet
-		tags taglist tagcloud toolbar actions actionbar reactions usersignature messagesignature userinfo userextras postprofile
+		tags taglist tagcloud toolbar actions actionbar reactions signature userdetails userinfo userextras postprofile
 		noprint printnone printhidden hiddenprint nocontent`,
 	isBasket:           `minicart cartdrawer`,
 	isFilter:           `filter filters facet facets sort sorting refinement refinements ordering orderby`,
-	isCounter:          `viewcount viewscount postviews countdown`,
+	isCounter:          `viewcount viewscount postviews countdown resultcount resultscount productcount`,
 	isButton:           `btn button`,
 	isForScreenReaders: `sronly visuallyhidden screenreader`,
 	isTab:              `tab tabs tabpanel tabcontent accordion faq`,

@@ -12,7 +12,7 @@ var passes = [][]noiseRule{
 		(*layout).isPrompt, (*layout).isFurniture, (*layout).isInvisible, (*layout).isControl, (*layout).isSmallPrint,
 	},
 	{(*layout).isBeyondMain, (*layout).isLinkBar},
-	{(*layout).isTrailingLinks},
+	{(*layout).isTrailingLinks, (*layout).isLeadIn, (*layout).isAfterthought},
 }
 
 // findNoise returns the layout with its noise marked as dropped. The main
@@ -37,6 +37,7 @@ func findNoise(o *outline) *layout {
 	}
 	// On a page of nothing but menus, they are what a visitor reads.
 	if l.recount(); l.facts[0].left.length == 0 {
+		l.allNoise = true
 		clear(l.facts)
 	}
 	return l

@@ -21,6 +21,8 @@ func (l *layout) hasOffer(i int) bool {
 	return at < len(l.offers) && l.offers[at] < l.boxes[i].to
 }
 
+func (l *layout) isOfferBefore(i int) bool { return len(l.offers) > 0 && l.offers[0] < l.boxes[i].from }
+
 // findOffers returns an offset within each line that reads as a price or a
 // stock label. Only short lines count: a headline that names a sum sells nothing.
 func findOffers(text string) []int {

@@ -13,9 +13,11 @@ var (
 		edit this page, read more, learn more, show more, see more, view more, load more, show less, see all, view all, show all,
 		continue reading, post a comment, leave a comment, add a comment, leave a reply, click to expand, skip to content,
 		skip to main content, privacy policy, terms of use, terms of service, contact us, about us, filter, filters, sort, sort by,
-		ورود, ثبت نام, عضویت, ورود ثبت نام, پاسخ, پاسخ دهید, نقل قول, اشتراک گذاری, چاپ, نسخه چاپی, بستن, منو, جستجو, بعدی, قبلی,
+ loading, advertisement, was this helpful, was this page helpful, was this article helpful, see details, view details, quick view, quick shop,
+		ورود, ثبت نام, عضویت, ورود ثبت نام, پاسخ, پاسخ دهید, نقل قول, اشتراک گذاری, در حال بارگذاری, مشاهده سریع, چاپ, نسخه چاپی, بستن, منو, جستجو, بعدی, قبلی,
 		بازگشت, بازگشت به بالا, ادامه, ادامه مطلب, بیشتر, بیشتر بخوانید, مشاهده بیشتر, مشاهده همه, ارسال نظر, تماس با ما, درباره ما,
 		zurück, nach oben, weiterlesen, teilen, drucken`)
+	buyLabels       = keys("add to cart, add to bag, add to basket, افزودن به سبد, افزودن به سبد خرید, in den warenkorb, ajouter au panier")
 	relatedOpenings = keys(`related, similar products, similar articles, similar items, similar threads, you may also, you might also,
 		you may like, you might like, recommended for you, recommended products, recommended articles, recently viewed, more from,
 		more like this, more stories, more articles, more to explore, read next, read also, also read, customers also, customers who,
@@ -54,6 +56,8 @@ func isCommand(text string) bool {
 	_, found := slices.BinarySearch(commands, key(text))
 	return found
 }
+
+func isBuyLabel(text string) bool { return slices.Contains(buyLabels, key(text)) }
 
 // announcesRelated reports whether text is a title such as "Related posts" or «مطالب مرتبط».
 func announcesRelated(text string) bool {

@@ -6,28 +6,59 @@ import (
 	"golang.org/x/net/html"
 )
 
-const (
-	// shellLength is the most text that an empty script shell has: "Loading…", or a plea to enable JavaScript.
-	shellLength = 200
-)
-
-// showNoscripts puts the content of noscript elements into the tree, if it is
-// more than a notice. Some forums serve whole threads that way. It reports
-// whether it did.
-func showNoscripts(noscripts []*html.Node) bool {
+// showNoscripts adds the content of the noscript elements to a page that is
+// empty without it, as some forums are. A mere notice is left out. It reports
+// whether the tree changed.
+func showNoscripts(page *outline, found *findings) bool {
+	if page.boxes[0].length > paragraph || found.body == nil {
+		return false
+	}
 	var source strings.Builder
-	for _, n := range noscripts {
+	for _, n := range found.noscripts {
 		source.WriteString(rawText(n))
 	}
-	if source.Len() <= shellLength {
+	if source.Len() <= passage {
 		return false
 	}
 	doc := parse([]byte(source.String()))
-	if newOutline(doc).boxes[0].length <= shellLength {
+	if newOutline(doc).boxes[0].length <= passage {
 		return false
 	}
-	last, body := noscripts[len(noscripts)-1], doc.LastChild.LastChild
-	body.Parent.RemoveChild(body)
-	last.Parent.InsertBefore(body, last)
+	for n := doc.FirstChild; n != nil; n = doc.FirstChild {
+		doc.RemoveChild(n)
+		found.body.AppendChild(n)
+	}
 	return true
+}
+
+// isMountPoint reports whether n is an empty element of the kind that a script framework fills.
+func isMountPoint(n *html.Node) bool {
+	if n.FirstChild != nil {
+		return false
+	}
+	switch id, _ := attr(n, "id"); id {
+	case "root", "app", "__next", "__nuxt":
+		return true
+	}
+	return n.Data == "app-root"
+}
+
+var (
+	waitNotices = keys("loading, please wait, در حال بارگذاری, در حال بارگیری, لطفا صبر کنید, لطفا منتظر")
+	scriptNames = keys("javascript, جاوا اسکریپت")
+	scriptPleas = keys("enable, disabled, require, فعال")
+)
+
+// isShell reports whether the page waits for a script to give it content.
+func isShell(page *layout, found *findings) bool {
+	if !found.hasScript {
+		return false
+	}
+	if page.boxes[0].length > paragraph {
+		return page.allNoise && found.hasMountPoint
+	}
+	k := key(page.text)
+	return page.allNoise ||
+		page.boxes[0].length < phrase && containsAny(k, waitNotices) ||
+		containsAny(k, scriptNames) && containsAny(k, scriptPleas)
 }

@@ -50,12 +50,11 @@ func quoted[T any](entries []entry[T]) string {
 }
 
 // read returns the page's text under these rules.
-func (s Selection) read(page *outline) (string, error) {
+func (s Selection) read(page *layout) (string, error) {
 	var w lineWriter
 	ignored := func(i int) bool { return s.ignore.match(page.boxes[i].node) }
 	if len(s.only) == 0 {
-		noise := findNoise(page)
-		page.render(&w, 0, func(i int) bool { return noise.facts[i].dropped || ignored(i) })
+		page.render(&w, 0, func(i int) bool { return page.facts[i].dropped || ignored(i) })
 		return removeMatches(w.String(), s.patterns), nil
 	}
 	for i := 0; i < len(page.boxes); {

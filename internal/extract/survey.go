@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"rasad/internal/address"
+	"rasad/internal/monitor"
 )
 
 // maxLabel is the most characters kept of a title, a description or an invalid link.
@@ -14,10 +15,11 @@ const maxLabel = 2000
 
 // findings are the facts taken from the whole page, noise included.
 type findings struct {
-	title, description, base string
-	hrefs                    []string
-	hasTitle, hasScript      bool
-	noscripts                []*html.Node
+	title, description, base           string
+	hrefs                              []string
+	body                               *html.Node
+	noscripts                          []*html.Node
+	hasTitle, hasScript, hasMountPoint bool
 }
 
 func survey(doc *html.Node) *findings {
@@ -60,7 +62,10 @@ func (f *findings) note(n *html.Node) {
 		f.hasScript = f.hasScript || !strings.HasSuffix(kind, "json")
 	case atom.Noscript:
 		f.noscripts = append(f.noscripts, n)
+	case atom.Body:
+		f.body = n
 	default:
+		f.hasMountPoint = f.hasMountPoint || isMountPoint(n)
 	}
 }
 
@@ -95,12 +100,5 @@ func rawText(n *html.Node) string {
 func label(s string) string {
 	var w lineWriter
 	w.write(s)
-	line := w.String()
-	count := 0
-	for i := range line {
-		if count++; count > maxLabel {
-			return strings.Clone(strings.TrimSpace(line[:i]))
-		}
-	}
-	return line
+	return strings.Clone(strings.TrimSpace(monitor.Clip(w.String(), maxLabel)))
 }

@@ -35,3 +35,13 @@ func isUnseen(n *html.Node) bool {
 		return isInert(n)
 	}
 }
+
+// isProseTag reports whether the tag holds what an author wrote, and seldom a control.
+func isProseTag(tag atom.Atom) bool {
+	switch tag {
+	case atom.P, atom.Li, atom.Td, atom.Th, atom.Dt, atom.Dd, atom.Pre, atom.Code, atom.Body, atom.Html:
+		return true
+	default:
+		return tagHint(tag).has(isHeading | isMain | isArticle)
+	}
+}

@@ -1,0 +1,101 @@
+package extract
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// The rules in this file judge unnamed blocks by where they stand: before the content or after it.
+
+// isBeyondMain finds what stands beside the main landmark and says little.
+func (l *layout) isBeyondMain(i int) bool {
+	f := &l.facts[i]
+	if !l.outsideMain(i) || l.isBulk(i, 0) {
+		return false
+	}
+	if i < l.main {
+		return l.precedesContent(i) && (f.longest < paragraph || l.isLinks(i))
+	}
+	if l.heading >= l.boxes[l.main].end || f.longest >= paragraph || l.hasOffer(i) {
+		return false
+	}
+	return l.isLinks(i) && f.left.links > 1 || l.isBeside(i, l.main) && !l.looksLikeContent(i) && l.leadsAway(i)
+}
+
+// isLinkBar finds unnamed menus: short links and little else, above the content or outside it.
+func (l *layout) isLinkBar(i int) bool {
+	b, f := &l.boxes[i], &l.facts[i]
+	if !l.isLinks(i) || l.isBulk(i, 0) || l.hasOffer(i) || !l.standsAlone(i) {
+		return false
+	}
+	if l.precedesContent(i) {
+		return f.left.linked < phrase*f.left.links || l.core > 0 && l.facts[l.core].left.prose() > essay
+	}
+	if l.inContent(i) || f.left.links < manyLinks || l.inRunningText(i) || b.node.DataAtom == atom.Table {
+		return false
+	}
+	return 5*f.left.linked > 4*f.left.length && 3*f.left.linked < 2*phrase*f.left.links && l.facts[0].left.prose() > 2*f.left.length
+}
+
+// inRunningText reports whether the box follows a paragraph, as an article's own list does.
+func (l *layout) inRunningText(i int) bool {
+	previous := l.facts[i].previous
+	return l.boxes[previous].node.DataAtom == atom.P && l.boxes[previous].prose() >= phrase
+}
+
+// isTrailingLinks finds the teasers that follow the core of a page with plenty of prose.
+func (l *layout) isTrailingLinks(i int) bool {
+	f := &l.facts[i]
+	if i < l.boxes[l.core].end || f.within.has(isTable|isTab) || !isBlock(l.boxes[i].node.DataAtom) {
+		return false
+	}
+	return f.left.links > 1 && 3*f.left.linked > f.left.length && 2*f.left.length < l.facts[0].left.length && !l.hasOffer(i)
+}
+
+// isLeadIn finds the scraps above the main heading of a page with plenty of prose: a slogan, a date, a trail.
+func (l *layout) isLeadIn(i int) bool {
+	f := &l.facts[i]
+	return i < l.heading && l.facts[0].left.prose() > essay && !l.inContent(i) && l.isBeside(i, l.heading) &&
+		f.longest < sentence && f.left.length < paragraph && l.standsAlone(i) && !l.looksLikeContent(i)
+}
+
+// isAfterthought finds the calls to action that follow a long text.
+func (l *layout) isAfterthought(i int) bool {
+	b, f := &l.boxes[i], &l.facts[i]
+	if i < l.boxes[l.story].end || l.precedesContent(i) || !l.isBeside(i, l.story) || !l.leadsAway(i) {
+		return false
+	}
+	if isProseTag(b.node.DataAtom) || b.node.DataAtom == atom.Dl || l.continuesSeries(i) {
+		return false
+	}
+	return f.longest < paragraph && 4*f.left.length < l.facts[0].left.length &&
+		!f.within.has(isTable|isTab) && l.standsAlone(i) && !l.hasOffer(i)
+}
+
+// continuesSeries reports whether the box is marked up like the one before it, as sections, posts and cards are.
+func (l *layout) continuesSeries(i int) bool {
+	this, previous := l.boxes[i].node, l.boxes[l.facts[i].previous].node
+	return this.Data == previous.Data && firstClass(this) == firstClass(previous) &&
+		(firstClass(this) != "" || this.DataAtom != atom.Div)
+}
+
+func firstClass(n *html.Node) string {
+	class, _ := attr(n, "class")
+	first, _, _ := strings.Cut(strings.TrimSpace(class), " ")
+	return first
+}
+
+// isBeside reports whether the box is a sibling of other or of one of its ancestors.
+func (l *layout) isBeside(i, other int) bool { return l.holds(l.boxes[i].parent, other) }
+
+// leadsAway reports whether the box has a link, a button or known noise. Plain statements are kept.
+func (l *layout) leadsAway(i int) bool {
+	b, f := &l.boxes[i], &l.facts[i]
+	return b.links > 0 || f.within.has(isButton) || f.left.length < b.length
+}
+
+func (l *layout) looksLikeContent(i int) bool {
+	return l.facts[i].within.has(isTable|isTab|isArticle) || l.hasOffer(i)
+}
