@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"sync"
 
@@ -76,7 +77,7 @@ func (b *Body) reader() io.Reader {
 }
 
 // check applies CheckBody, loading a large body only if its beginning says nothing.
-func (b *Body) check(contentType string) error {
+func (b *Body) check(header http.Header) error {
 	var content []byte
 	var err error
 	if b.file != nil {
@@ -88,7 +89,7 @@ func (b *Body) check(contentType string) error {
 	if err != nil {
 		return err
 	}
-	if failure := CheckBody(content, contentType); failure != nil {
+	if failure := checkBody(content, header); failure != nil {
 		return failure
 	}
 	return nil

@@ -39,7 +39,7 @@ var (
 		"just a moment", "one moment, please", "checking your browser", "attention required! | cloudflare",
 		"ddos-guard", "vercel security checkpoint",
 	}
-	// waitingWords mark a check only on a page that reloads itself.
+	// waitingWords mark a check only on a page that reloads itself or gets a check's cookie.
 	waitingWords = []string{"در حال انتقال", "transferring to the website", "checking your browser"}
 )
 
@@ -56,7 +56,7 @@ func announcesBrowserCheck(header http.Header) bool {
 	return false
 }
 
-func isBrowserCheck(body []byte) bool {
+func isBrowserCheck(body []byte, header http.Header) bool {
 	if len(body) > maxBrowserCheckSize || bytes.Count(body, []byte("<")) > maxBrowserCheckTags {
 		return false
 	}
@@ -70,8 +70,11 @@ func isBrowserCheck(body []byte) bool {
 	if utf8.RuneCount(page.text) > maxWaitingText {
 		return false
 	}
-	return slices.Contains(checkTitles, strings.TrimRight(fold(page.title), ". ")) ||
-		bytes.Contains(page.code, []byte("location.reload")) && containsAny(fold(page.text), waitingWords)
+	if slices.Contains(checkTitles, strings.TrimRight(fold(page.title), ". ")) {
+		return true
+	}
+	admitsOnReturn := bytes.Contains(page.code, []byte("location.reload")) || containsAny(strings.Join(header.Values("Set-Cookie"), " "), checkCode)
+	return admitsOnReturn && containsAny(fold(page.text), waitingWords)
 }
 
 // outline parts what a visitor reads from what a browser runs, so that an
@@ -89,9 +92,7 @@ func outlineOf(body []byte) (page outline, bare bool) {
 		case html.ErrorToken:
 			return page, true
 		case html.StartTagToken, html.SelfClosingTagToken:
-			page.code = append(page.code, tokens.Raw()...)
-			name, _ := tokens.TagName()
-			if inside = string(name); inside == "article" || inside == "nav" {
+			if inside = page.open(tokens); inside == "article" || inside == "nav" {
 				return page, false
 			}
 		case html.TextToken:
@@ -104,9 +105,32 @@ func outlineOf(body []byte) (page outline, bare bool) {
 	}
 }
 
+// open notes the attributes that make a browser act, and returns the element's name.
+func (o *outline) open(tokens *html.Tokenizer) string {
+	rawName, more := tokens.TagName()
+	name := string(rawName)
+	for more {
+		var key, value []byte
+		key, value, more = tokens.TagAttr()
+		switch string(key) {
+		case "src", "action", "class", "onload":
+			o.code = append(o.code, value...)
+		case "content":
+			if len(value) > 0 && '0' <= value[0] && value[0] <= '9' { // a refresh, as in "0;url=..."
+				o.code = append(o.code, value...)
+			}
+		case "type":
+			if name == "script" && bytes.Contains(value, []byte("json")) {
+				name = "data script"
+			}
+		}
+	}
+	return name
+}
+
 func (o *outline) add(inside string, tokens *html.Tokenizer) {
 	switch inside {
-	case "style":
+	case "style", "data script":
 	case "script", "noscript":
 		o.code = append(o.code, tokens.Raw()...)
 	case "title":

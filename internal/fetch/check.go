@@ -14,6 +14,11 @@ const sniffSize = 2 << 10
 // CheckBody says why a body is not a page worth reading: it is empty, is not
 // HTML or plain text, or is a browser check. contentType may be empty.
 func CheckBody(body []byte, contentType string) *monitor.Error {
+	return checkBody(body, http.Header{"Content-Type": {contentType}})
+}
+
+func checkBody(body []byte, header http.Header) *monitor.Error {
+	contentType := header.Get("Content-Type")
 	if failure := checkType(contentType); failure != nil {
 		return failure
 	}
@@ -22,7 +27,7 @@ func CheckBody(body []byte, contentType string) *monitor.Error {
 		return monitor.Errorf(NotText, "the content is binary, not HTML or plain text")
 	case isBlank(body):
 		return monitor.Errorf(EmptyBody, "the page is empty")
-	case isBrowserCheck(body):
+	case isBrowserCheck(body, header):
 		return browserCheckFailure()
 	}
 	return nil

@@ -87,7 +87,7 @@ func (c *Client) showsBrowserCheck(answer *http.Response) bool {
 	body := c.decode(answer.Body, answer.Header, maxBrowserCheckSize)
 	defer body.release()
 	content, err := io.ReadAll(body)
-	return err == nil && isBrowserCheck(content)
+	return err == nil && isBrowserCheck(content, answer.Header)
 }
 
 func (r *Response) deservesRetry() bool {

@@ -85,7 +85,7 @@ func (c *Client) readPage(ctx context.Context, r *Response, answer *http.Respons
 	if err != nil {
 		return err
 	}
-	if err := body.check(r.ContentType); err != nil {
+	if err := body.check(r.Header); err != nil {
 		body.release()
 		return err
 	}

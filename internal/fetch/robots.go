@@ -96,7 +96,7 @@ func (c *Client) fetchRobots(ctx context.Context, u address.URL) (Robots, error)
 		switch {
 		case err != nil:
 			return err
-		case isBrowserCheck(content):
+		case isBrowserCheck(content, answer.Header):
 			return browserCheckFailure()
 		case !startsAsDocument(content):
 			result.File = robots.Parse(content)

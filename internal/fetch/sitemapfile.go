@@ -3,6 +3,7 @@ package fetch
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"slices"
 
@@ -72,7 +73,9 @@ func (w *walk) read(ctx context.Context, file sitemapFile) ([]address.URL, error
 func (w *walk) scan(base address.URL, answer *http.Response) (got sitemapReading, err error) {
 	body := w.client.decode(answer.Body, answer.Header, MaxSitemapSize)
 	defer body.release()
-	got.skipped, err = sitemap.Read(body, base, func(entry sitemap.Entry) bool {
+	var head beginning
+	content := io.TeeReader(body, &head)
+	got.skipped, err = sitemap.Read(content, base, func(entry sitemap.Entry) bool {
 		w.found = true
 		if !entry.IsSitemap {
 			got.stopped = !w.page(entry.URL)
@@ -84,7 +87,21 @@ func (w *walk) scan(base address.URL, answer *http.Response) (got sitemapReading
 	if _, isDownload := errors.AsType[*monitor.Error](err); isDownload || isTimeout(err) {
 		return got, err
 	}
+	if errors.Is(err, sitemap.ErrNotSitemap) {
+		_, _ = io.CopyN(io.Discard, content, maxBrowserCheckSize)
+		if isBrowserCheck(head, answer.Header) {
+			return got, browserCheckFailure()
+		}
+	}
 	w.found = w.found || err == nil
 	got.problem = err
 	return got, nil
+}
+
+// beginning keeps as much of a stream as it takes to tell a browser check.
+type beginning []byte
+
+func (b *beginning) Write(p []byte) (int, error) {
+	*b = append(*b, p[:min(len(p), maxBrowserCheckSize+1-len(*b))]...)
+	return len(p), nil
 }

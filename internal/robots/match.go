@@ -15,9 +15,9 @@ type rule struct {
 // Allows reports whether the crawler named agent may fetch u. The longest
 // matching rule decides, and Allow wins a tie.
 func (f *File) Allows(agent string, u address.URL) bool {
-	groups, named := f.groups[productToken(agent)]
+	groups, named := f.byToken[agentName(agent)]
 	if !named {
-		groups = f.groups[everyone]
+		groups = f.byToken[everyone]
 	}
 	if len(groups) == 0 || u.Target() == "/robots.txt" {
 		return true

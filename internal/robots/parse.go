@@ -13,11 +13,15 @@ import (
 // MaxSize is how much of a file is read: the 500 KiB that RFC 9309 asks for.
 const MaxSize = 500 << 10
 
-const everyone = "*"
+const (
+	everyone        = "*"
+	tokenCharacters = "abcdefghijklmnopqrstuvwxyz_-"
+)
 
 // File is a parsed robots.txt. The zero File allows everything.
 type File struct {
-	groups   map[string][]*group // by lower-case product token
+	byName   map[string][]*group // by agent as written, in lower case and without a version
+	byToken  map[string][]*group // by the part of that name which crawlers match
 	sitemaps []string
 }
 
@@ -30,7 +34,7 @@ type group struct {
 
 // Parse reads a robots.txt file. It skips the lines that it cannot read, and those past MaxSize.
 func Parse(content []byte) *File {
-	f := &File{groups: make(map[string][]*group)}
+	f := &File{byName: make(map[string][]*group), byToken: make(map[string][]*group)}
 	var current *group
 	for line := range strings.FieldsFuncSeq(decode(content), isLineEnd) {
 		switch field, value := splitLine(line); field {
@@ -38,7 +42,9 @@ func Parse(content []byte) *File {
 			if current == nil || current.closed {
 				current = &group{}
 			}
-			f.join(productToken(value), current)
+			name := agentName(value)
+			join(f.byName, name, current)
+			join(f.byToken, productToken(name), current)
 		case "allow", "disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw":
 			if current == nil {
 				continue
@@ -59,9 +65,9 @@ func Parse(content []byte) *File {
 // Sitemaps returns the sitemap addresses in order and as written: they may be relative.
 func (f *File) Sitemaps() []string { return slices.Clone(f.sitemaps) }
 
-func (f *File) join(agent string, g *group) {
-	if groups := f.groups[agent]; agent != "" && (len(groups) == 0 || groups[len(groups)-1] != g) {
-		f.groups[agent] = append(groups, g)
+func join(index map[string][]*group, agent string, g *group) {
+	if groups := index[agent]; agent != "" && (len(groups) == 0 || groups[len(groups)-1] != g) {
+		index[agent] = append(groups, g)
 	}
 }
 
@@ -96,11 +102,21 @@ func splitLine(line string) (field, value string) {
 	return strings.ToLower(strings.TrimSpace(field)), strings.TrimSpace(value)
 }
 
-// productToken returns the name in a user agent such as "RasadBot/1.0", in lower case.
-func productToken(agent string) string {
+// agentName returns the name in a user agent such as "RasadBot/1.0", in lower case.
+func agentName(agent string) string {
 	if words := strings.Fields(agent); len(words) > 0 && words[0] == everyone {
 		return everyone
 	}
-	agent = strings.ToLower(agent)
-	return strings.TrimSuffix(agent, strings.TrimLeft(agent, "abcdefghijklmnopqrstuvwxyz0123456789_-"))
+	return leading(strings.ToLower(agent), tokenCharacters+"0123456789.")
+}
+
+func productToken(name string) string {
+	if name == everyone {
+		return name
+	}
+	return leading(name, tokenCharacters)
+}
+
+func leading(s, characters string) string {
+	return strings.TrimSuffix(s, strings.TrimLeft(s, characters))
 }

@@ -18,10 +18,10 @@ const maxRulesText = 1 << 20
 func (f *File) Rules() string {
 	var lines []string
 	size := 0
-	agents := slices.Sorted(maps.Keys(f.groups))
+	agents := slices.Sorted(maps.Keys(f.byName))
 	for len(agents) > 0 && size < maxRulesText {
 		agent, before := agents[0], len(lines)
-		for _, g := range f.groups[agent] {
+		for _, g := range f.byName[agent] {
 			for _, r := range g.rules {
 				line := fmt.Sprintf("%.64s: %s", agent, r)
 				lines, size = append(lines, line), size+len(line)
@@ -53,7 +53,7 @@ func (f *File) digest(agents []string) []byte {
 	var all []byte
 	for _, agent := range agents {
 		all = append(all, agent...)
-		for _, g := range f.groups[agent] {
+		for _, g := range f.byName[agent] {
 			sum, known := sums[g]
 			if !known {
 				sum = sha256.Sum256(fmt.Append(nil, g.rules))

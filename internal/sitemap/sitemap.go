@@ -3,7 +3,6 @@
 package sitemap
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -68,28 +67,20 @@ func (o *output) add(raw []byte, isSitemap bool) error {
 	if o.visited+o.skipped == MaxAddresses {
 		return ErrTooMany
 	}
-	u, ok := o.resolve(raw)
-	if !ok {
+	if u, err := Resolve(o.base, string(o.toUTF8(raw))); err != nil {
 		o.skipped++
-		return nil
-	}
-	o.visited++
-	if !o.visit(Entry{u, isSitemap}) {
+	} else if o.visited++; !o.visit(Entry{u, isSitemap}) {
 		return errStopped
 	}
 	return nil
 }
 
-func (o *output) resolve(raw []byte) (address.URL, bool) {
-	if !utf8.Valid(raw) {
-		decoded, err := o.legacy.NewDecoder().Bytes(raw)
-		if err != nil {
-			return address.URL{}, false
-		}
-		raw = decoded
+func (o *output) toUTF8(raw []byte) []byte {
+	if utf8.Valid(raw) {
+		return raw
 	}
-	u, err := Resolve(o.base, string(raw))
-	return u, err == nil
+	decoded, _ := o.legacy.NewDecoder().Bytes(raw) // Decoders replace what they cannot read.
+	return decoded
 }
 
 // Resolve reads an address as the sitemap or robots.txt at base gives it:
@@ -112,40 +103,4 @@ func isAbsolute(raw []byte) bool {
 	raw = bytes.TrimLeftFunc(raw, isPadding)
 	start := bytes.ToLower(raw[:min(len(raw), len("https://"))])
 	return bytes.HasPrefix(start, []byte("http://")) || bytes.HasPrefix(start, []byte("https://"))
-}
-
-// readLines reads a text sitemap: one absolute address a line.
-func readLines(r io.Reader, out *output) error {
-	const maxPreamble = 100 // lines without an address, before giving up on the file
-	source := &stickyReader{r: r}
-	lines := bufio.NewScanner(source)
-	lines.Buffer(nil, maxPiece)
-	lines.Split(func(data []byte, _ bool) (int, []byte, error) {
-		rest := bytes.TrimLeft(data, " \t\r\n")
-		blank := len(data) - len(rest)
-		if end := bytes.IndexAny(rest, "\r\n"); end >= 0 {
-			return blank + end, rest[:end], nil
-		}
-		if len(rest) > 0 && errors.Is(source.err, io.EOF) { // After a failure, the last line may be half an address.
-			return len(data), rest, nil
-		}
-		return blank, nil, nil
-	})
-	for n := 0; lines.Scan() && (out.visited > 0 || n < maxPreamble); n++ {
-		if !isAbsolute(lines.Bytes()) {
-			continue
-		}
-		line, _, _ := bytes.Cut(lines.Bytes(), []byte("\t"))
-		if err := out.add(line, false); err != nil {
-			return err
-		}
-	}
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return ErrLongPiece
-	case err == nil && out.visited == 0:
-		return ErrNotSitemap
-	default:
-		return err
-	}
 }
