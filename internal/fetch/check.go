@@ -72,7 +72,7 @@ func isBinary(head []byte, contentType string) bool {
 	if sniffed != "application/octet-stream" && !strings.HasPrefix(sniffed, "text/") {
 		return true // It has the signature of an image, an archive or the like.
 	}
-	if !bytes.HasPrefix(trimStart(head), []byte("<")) {
+	if !bytes.HasPrefix(bytes.TrimLeft(trimStart(head), "\x00"), []byte("<")) { // Browsers skip NULs in markup.
 		controls += nuls
 	}
 	return controls > 2 && controls > len(head)/25
