@@ -13,6 +13,8 @@ import (
 const (
 	// excerptLines is how many changed lines an event shows on each side.
 	excerptLines = 5
+	// maxLines bounds the lines that are matched. The rest of a text counts as one more.
+	maxLines = 50_000
 	// leadIn is how many characters of a long line are shown before its first change.
 	leadIn = 60
 )
@@ -44,7 +46,7 @@ func changedLines(old, current string) (before, after string) {
 type lines []string
 
 func splitLines(s string) lines {
-	return slices.DeleteFunc(strings.Split(s, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	return slices.DeleteFunc(strings.SplitN(s, "\n", maxLines), func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
 func (l lines) keys(ids interner) []int32 {

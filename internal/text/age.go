@@ -2,7 +2,6 @@ package text
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,67 +10,30 @@ const (
 	agePlaceholder = "⟨age⟩"
 	// maxLabelWords is the longest line that may be a byline. In a longer one, an age is prose.
 	maxLabelWords = 12
+	// maxLabelBytes spares the search in lines that only enormous words could make short.
+	maxLabelBytes = 600
 )
 
-// The patterns match normalised text. Persian spaces are optional, as they are in the fingerprint.
-const (
-	persianNumber = `(?:\d+(?:[./]\d+)?|یک|یه|دو|سه|چهار|پنج|شش|هفت|هشت|نه|ده|یازده|دوازده|پانزده|بیست|سی|چهل|پنجاه|نیم|چند|چندین)`
-	persianSpan   = persianNumber + `(?: ?و ?` + persianNumber + `)? ?(?:ثانیه|لحظه|دقیقه|ربع|ساعت|روز|هفته|ماه|سال)(?: ?و ?نیم)?`
-	persianAge    = `(?:(?:حدود|حدودا|تقریبا|کمتر ?از|بیش ?از|بیشتر ?از|نزدیک ?به) ?)?` +
-		`(?:` + persianSpan + `(?: ?[و،,]? ?` + persianSpan + `)*|لحظاتی|دقایقی|ساعاتی|ساعتی|(?:لحظه|دقیقه|ثانیه) ?ای)` +
-		` ?(?:پیش|قبل)`
-
-	englishSpan = `(?:\d+(?:\.\d+)? ?(?:mos?|[smhdwy])|` +
-		`(?:\d+(?:\.\d+)? ?|(?:half an|a few|a couple of|few|several|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) )` +
-		`(?:second|sec|moment|minute|min|hour|hr|day|week|wk|month|year|yr)s?\.?)`
-	englishAge = `(?i:(?:(?:about|almost|over|nearly|less than|more than) )?` +
-		`(?:` + englishSpan + `(?:(?:,| and)? ` + englishSpan + `)*|moments|seconds) ago)`
-)
-
-var (
-	persianLabel = regexp.MustCompile(persianAge)
-	englishLabel = regexp.MustCompile(englishAge)
-)
-
-var (
-	// bareLabels are ages only when they are the whole line.
-	bareLabels = []string{"just now", "yesterday", "همین الان", "همین حالا", "دیروز", "پریروز"}
-	// deadlineWords turn the age that follows into a term: «لغو تا ۳ روز قبل».
-	deadlineWords = []string{"تا", "حداقل", "حداکثر"}
-	// bylineWords may follow «قبل». Any other word may be what it comes before: «۳ روز قبل سفر».
-	bylineWords = []string{
-		"توسط", "در", "بدون", "نوشته", "نویسنده", "منتشر", "ارسال", "ویرایش", "بروز", "بروزرسانی", "آپدیت",
-		"گفت", "گفته", "پاسخ", "دیدگاه", "نظر", "بازدید", "دسته", "ادامه", "مطالعه", "زمان", "خواندن", "آخرین",
+// maskAges replaces the age labels of a short, normalised line. It may write over line.
+func maskAges(line []byte, seen class) []byte {
+	if len(line) > maxLabelBytes {
+		return line
 	}
-	// afterPish make «پیش» mean "before" or "pre-" instead of "ago".
-	afterPish = []string{"از", "ازآن", "رو", "روی", "بها", "ران"}
-	// pishCompounds do the same, with any ending: «پیش‌پرداخت», «پیش‌پرداختی».
-	pishCompounds = []string{
-		"پرداخت", "فروش", "خرید", "سفارش", "ثبت", "رزرو", "قسط", "اجاره", "کرایه", "دریافت", "فاکتور", "قرارداد",
-		"بینی", "نیاز", "شرط", "فرض", "نمایش", "نویس", "آگهی", "آگاهی", "تولید", "ساخته", "آزمون", "ارشد",
-		"دبستان", "دانشگاهی", "درمان", "گرم", "پخت", "فصل", "گیری", "رفت", "نهاد", "کسوت",
-	}
-)
-
-// maskAges replaces the age labels of a short, normalised line. It reports
-// false when there are none.
-func maskAges(line []byte) ([]byte, bool) {
 	if isBareLabel(line) {
-		return []byte(agePlaceholder), true
+		return append(line[:0], agePlaceholder...)
 	}
 	english := containsAgo(line)
-	persian := bytes.Contains(line, []byte("پیش")) || bytes.Contains(line, []byte("قبل"))
+	persian := seen.is(arabicLetter) && persianAges.mayHaveMarker(line)
 	if !english && !persian || !isShort(string(line)) {
-		return nil, false
+		return line
 	}
-	masked := line
 	if english {
-		masked = mask(masked, englishLabel)
+		line = englishAges.mask(line)
 	}
 	if persian {
-		masked = mask(masked, persianLabel)
+		line = persianAges.mask(line)
 	}
-	return masked, !bytes.Equal(masked, line)
+	return line
 }
 
 func isBareLabel(line []byte) bool {
@@ -79,6 +41,12 @@ func isBareLabel(line []byte) bool {
 	return len(line) <= longest && slices.ContainsFunc(bareLabels, func(label string) bool {
 		return len(label) == len(line) && strings.EqualFold(label, string(line))
 	})
+}
+
+// mayHaveMarker leaves out each marker's first byte, which it shares with half
+// the alphabet and which would slow the search severalfold.
+func (g *ageGrammar) mayHaveMarker(line []byte) bool {
+	return slices.ContainsFunc(g.markers, func(marker string) bool { return bytes.Contains(line, []byte(marker[1:])) })
 }
 
 func containsAgo(line []byte) bool {
@@ -108,32 +76,113 @@ func isShort(line string) bool {
 	return words <= maxLabelWords
 }
 
-func mask(line []byte, label *regexp.Regexp) []byte {
-	var out []byte
-	copied := 0
-	for _, match := range label.FindAllIndex(line, -1) {
-		start, end := match[0], match[1]
-		if opensLabel(line[:start], line[start:end]) && closesLabel(line[start:end], line[end:]) {
-			out = append(append(out, line[copied:start]...), agePlaceholder...)
-			copied = end
+// mask reads backwards from each marker to find the label that it ends.
+func (g *ageGrammar) mask(line []byte) []byte {
+	for end := len(line); end > 0; end-- {
+		for _, marker := range g.markers {
+			head, ok := cutEnding(line[:end], marker)
+			if !ok || line[end-1] == ' ' || insideWord(line, end) {
+				continue
+			}
+			if head, ok = g.cutAge(head); ok && isLabel(head, marker, line[end:]) {
+				line = slices.Replace(line, len(head), end, []byte(agePlaceholder)...)
+				end = len(head) + 1
+				break
+			}
 		}
 	}
-	return append(out, line[copied:]...)
+	return line
 }
 
-// opensLabel reports whether age may be a label after the given text. It starts
-// a word, or is a number that inline markup has glued to the word before.
-func opensLabel(before, age []byte) bool {
-	if classOfLast(before).is(letter) && !isDigit(age[0]) {
-		return false
+// cutAge returns b without the length of time that ends it.
+func (g *ageGrammar) cutAge(b []byte) (rest []byte, ok bool) {
+	if rest, ok = g.cutSpan(b); ok {
+		for more := true; more; {
+			joined, _ := cutWord(rest, g.joiners)
+			var earlier []byte
+			if earlier, more = g.cutSpan(joined); more {
+				rest = earlier
+			}
+		}
+	} else if rest, ok = cutWord(b, g.vague); !ok {
+		return b, false
 	}
-	before = bytes.TrimSuffix(before, []byte(" "))
-	return !slices.Contains(deadlineWords, string(before[bytes.LastIndexByte(before, ' ')+1:]))
+	rest, _ = cutWord(rest, g.hedges)
+	return rest, true
 }
 
-// closesLabel reports whether age may be a label before the given text.
-func closesLabel(age, after []byte) bool {
-	if classOfFirst(after).is(letter) && !isDigit(after[0]) {
+// cutSpan returns b without the quantity and unit that end it.
+func (g *ageGrammar) cutSpan(b []byte) (rest []byte, ok bool) {
+	for _, unit := range g.units {
+		head, ok := cutEnding(b, unit)
+		if !ok {
+			continue
+		}
+		if rest, ok := cutDigits(head); ok {
+			return rest, true
+		}
+		if rest, ok := cutWord(head, g.numbers); ok {
+			// «بیست و دو» is one number.
+			if joined, ok := cutWord(rest, g.joiners); ok {
+				if tens, ok := cutWord(joined, g.numbers); ok {
+					return tens, true
+				}
+			}
+			return rest, true
+		}
+	}
+	return b, false
+}
+
+// cutDigits allows for a number that inline markup has glued to the word before.
+func cutDigits(b []byte) (rest []byte, ok bool) {
+	const digits = "0123456789"
+	b = bytes.TrimRight(b, " ")
+	rest = bytes.TrimRight(b, digits)
+	if n := len(rest); n < len(b) && n >= 2 && (rest[n-1] == '.' || rest[n-1] == '/') && isDigit(rest[n-2]) {
+		rest = bytes.TrimRight(rest[:n-1], digits)
+	}
+	return rest, len(rest) < len(b)
+}
+
+// cutWord returns b without the first of words that ends it and is not the tail of a longer word.
+func cutWord(b []byte, words []string) (rest []byte, ok bool) {
+	for _, word := range words {
+		rest, ok := cutEnding(b, word)
+		if ok && (!classOfLast(rest).is(letter) || !classOfFirst(b[len(rest):]).is(letter)) {
+			return rest, true
+		}
+	}
+	return b, false
+}
+
+// cutEnding returns b without the phrase that ends it, ignoring ASCII case and,
+// as the fingerprint does in Persian, spaces.
+func cutEnding(b []byte, phrase string) (rest []byte, ok bool) {
+	i := len(b)
+	for j := len(phrase) - 1; j >= 0; j-- {
+		if phrase[j] == ' ' {
+			continue
+		}
+		if i > 0 && b[i-1] == ' ' {
+			i--
+		}
+		if i--; i < 0 || b[i] != phrase[j] && (b[i] < 'A' || b[i] > 'Z' || b[i]+'a'-'A' != phrase[j]) {
+			return b, false
+		}
+	}
+	return b[:i], true
+}
+
+// insideWord reports whether a marker that ends at line[end] runs on into more letters.
+func insideWord(line []byte, end int) bool {
+	return end < len(line) && classOfFirst(line[end:]).is(letter) && !isDigit(line[end])
+}
+
+// isLabel reports whether a phrase in the form of an age is one, by its neighbours.
+func isLabel(before []byte, marker string, after []byte) bool {
+	before = bytes.TrimSuffix(before, []byte(" "))
+	if slices.Contains(deadlineWords, string(before[bytes.LastIndexByte(before, ' ')+1:])) {
 		return false
 	}
 	after = bytes.TrimPrefix(after, []byte(" "))
@@ -141,7 +190,7 @@ func closesLabel(age, after []byte) bool {
 		return true
 	}
 	next := string(leadingLetters(after))
-	if bytes.HasSuffix(age, []byte("قبل")) {
+	if marker == "قبل" {
 		return slices.Contains(bylineWords, next)
 	}
 	return !slices.Contains(afterPish, next) &&

@@ -25,11 +25,8 @@ func Equal(a, b string) bool { return a == b || Key(a) == Key(b) }
 // freely. The order of words counts; where the lines break does not.
 func Key(s string) string { return string(appendKey(make([]byte, 0, len(s)), s)) }
 
-func appendKey(dst []byte, s string) []byte {
-	start := len(dst)
-	dst = appendNormalized(dst, s)
-	key := removeSpaces(dst[start:], func(before, after []byte) bool {
-		return classOfLast(before).is(arabicLetter) && classOfFirst(after).is(arabicLetter)
-	})
-	return dst[:start+len(key)]
+func appendKey(dst []byte, s string) []byte { return appendNormalized(dst, s, true) }
+
+func partsArabicLetters(before, after []byte) bool {
+	return classOfLast(before).is(arabicLetter) && classOfFirst(after).is(arabicLetter)
 }

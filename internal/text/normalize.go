@@ -16,12 +16,12 @@ import (
 // such as "5 minutes ago". All white space becomes single spaces. Letter case
 // and punctuation stay.
 func Normalize(s string) string {
-	return string(appendNormalized(make([]byte, 0, len(s)), s))
+	return string(appendNormalized(make([]byte, 0, len(s)), s, false))
 }
 
 // appendNormalized works line by line, because an affix or an age label never
-// reaches into the next block.
-func appendNormalized(dst []byte, s string) []byte {
+// reaches into the next block. With asKey, it appends what Key returns.
+func appendNormalized(dst []byte, s string, asKey bool) []byte {
 	first := len(dst)
 	for raw := range strings.Lines(s) {
 		end := len(dst)
@@ -29,30 +29,32 @@ func appendNormalized(dst []byte, s string) []byte {
 			dst = append(dst, ' ')
 		}
 		start := len(dst)
-		if dst = appendLine(dst, raw); len(dst) == start {
+		var seen class
+		switch dst, seen = appendLine(dst, raw); {
+		case len(dst) == start:
 			dst = dst[:end]
+		case asKey && seen.is(arabicLetter):
+			from := max(end-utf8.UTFMax, first) // The space for the line break may go too.
+			dst = dst[:from+len(removeSpaces(dst[from:], partsArabicLetters))]
 		}
 	}
 	return dst
 }
 
-func appendLine(dst []byte, raw string) []byte {
+func appendLine(dst []byte, raw string) ([]byte, class) {
 	start := len(dst)
 	dst, seen := appendFolded(dst, raw, mayNeedNFKC)
-	if seen&mayNeedNFKC != 0 {
+	if seen.is(mayNeedNFKC) {
 		dst, seen = appendFolded(dst[:start], norm.NFKC.String(strings.ToValidUTF8(raw, "\ufffd")), 0)
 	}
 	line := dst[start:]
-	if seen&groupSeparator != 0 {
+	if seen.is(groupSeparator) && seen.is(digit) {
 		line = dropGroupSeparators(line)
 	}
-	if seen&arabicLetter != 0 {
+	if seen.is(arabicLetter) {
 		line = removeSpaces(line, partsAffix)
 	}
-	if masked, ok := maskAges(line); ok {
-		return append(dst[:start], masked...)
-	}
-	return dst[:start+len(line)]
+	return append(dst[:start], maskAges(line, seen)...), seen
 }
 
 // dropGroupSeparators turns 1,200,000 into 1200000, in place.

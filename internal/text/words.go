@@ -12,6 +12,10 @@ func Words(s string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		normal := Normalize(s)
 		for i := 0; i < len(normal); {
+			if normal[i] == ' ' {
+				i++
+				continue
+			}
 			end, seen := scan(normal, i)
 			word := normal[i:end]
 			i = end
@@ -56,27 +60,30 @@ func scan(s string, start int) (end int, seen class) {
 	case !seen.is(letter):
 		return end, seen
 	}
-	previous := r
-	for i, r := range s[end:] {
+	for previous := seen; end < len(s) && s[end] != ' '; end += size {
+		if startsTwoBytes(s[end:]) {
+			r, size = twoBytes(s[end], s[end+1]), 2
+		} else {
+			r, size = utf8.DecodeRuneInString(s[end:])
+		}
 		c := classify(r)
 		if !c.is(letter | dropped) {
-			if r == ' ' || !staysInWord(previous, r, s[end+i:]) {
-				return end + i, seen
+			if !staysInWord(previous, r, s[end+size:]) {
+				break
 			}
 			c = cased // It has no case, but Words must look at it.
 		}
 		seen |= c
-		previous = r
+		previous = c
 	}
-	return len(s), seen
+	return end, seen
 }
 
-// staysInWord reports whether r, the first character of s, is the inside of a
-// word such as 9.99, ۲/۵, don't or می‌شود.
-func staysInWord(previous, r rune, s string) bool {
-	_, size := utf8.DecodeRuneInString(s)
-	next, _ := utf8.DecodeRuneInString(s[size:])
-	if isDigitRune(previous) && isDigitRune(next) {
+// staysInWord reports whether r, followed by rest, is the inside of a word
+// such as 9.99, ۲/۵, don't or می‌شود.
+func staysInWord(previous class, r rune, rest string) bool {
+	next, _ := utf8.DecodeRuneInString(rest)
+	if previous.is(digit) && classify(next).is(digit) {
 		return r == '/' || foldRune(r) == '.' || classify(r).is(groupSeparator)
 	}
 	return (r == '\u200c' || isApostrophe(r)) && classify(next).is(letter)
@@ -85,8 +92,3 @@ func staysInWord(previous, r rune, s string) bool {
 func isApostrophe(r rune) bool { return r == '\'' || r == '’' }
 
 func isSpace(r rune) bool { return classify(r).is(space) }
-
-func isDigitRune(r rune) bool {
-	r = foldRune(r)
-	return '0' <= r && r <= '9'
-}
