@@ -39,7 +39,7 @@ type Signals struct {
 	Prices       []Price  `json:"prices,omitempty"`
 	Availability []string `json:"availability,omitempty"`
 	// OfferUnreadable says that the offer is in a block that does not parse,
-	// so that Prices and Availability are at best the last ones known.
+	// so that Prices or Availability may be the last ones known.
 	OfferUnreadable bool `json:"offer_unreadable,omitempty"`
 
 	// Truncated maps the name of each list that was cut short to a digest of

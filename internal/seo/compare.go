@@ -1,7 +1,6 @@
 package seo
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,6 +76,10 @@ func judgeCanonical(old, current monitor.Signals) (before, after string, changed
 }
 
 func judgeH1(old, current monitor.Signals) (before, after string, changed bool) {
+	// Headings are kept as written, so a respelling can move the cut in a list that is the same.
+	if d, cut := old.Truncated[listH1.name]; cut && d == current.Truncated[listH1.name] {
+		return "", "", false
+	}
 	return compareSets(old, current, "\n", func(s monitor.Signals) set {
 		return newSet(s.H1, text.Key, itself).withDigests(s, listH1)
 	})
@@ -109,65 +112,20 @@ func judgePrice(old, current monitor.Signals) (before, after string, changed boo
 	before, after, changed = compareSets(old, current, "\n", func(s monitor.Signals) set {
 		return newSet(s.Prices, priceKey, show).withDigests(s, listPrices)
 	})
-	return before, after, changed && offersKnown(old, current)
+	return before, after, changed && !priceUnknown(old) && !priceUnknown(current)
 }
 
 func judgeAvailability(old, current monitor.Signals) (before, after string, changed bool) {
 	before, after, changed = compareSets(old, current, ", ", func(s monitor.Signals) set {
 		return newSet(s.Availability, itself, itself).withDigests(s, listAvailability)
 	})
-	return before, after, changed && offersKnown(old, current)
+	return before, after, changed && !availabilityUnknown(old) && !availabilityUnknown(current)
 }
 
-// offersKnown reports whether the current offer was read, and the old one read or carried.
-func offersKnown(old, current monitor.Signals) bool {
-	return !current.OfferUnreadable && (!old.OfferUnreadable || len(old.Prices)+len(old.Availability) > 0)
-}
+func priceUnknown(s monitor.Signals) bool { return s.OfferUnreadable && len(s.Prices) == 0 }
 
-// set maps the keys by which values are compared to the values as shown.
-type set map[string]string
-
-func newSet[T any](items []T, key, show func(T) string) set {
-	s := set{}
-	for _, item := range items {
-		s[key(item)] = show(item)
-	}
-	return s
-}
-
-// withDigests adds a last member that stands for the rest of each list that was cut short.
-func (s set) withDigests(signals monitor.Signals, lists ...list) set {
-	for _, l := range lists {
-		if d, ok := signals.Truncated[l.name]; ok {
-			s["\xff"+d] = "… #" + d
-		}
-	}
-	return s
-}
-
-// compareSets shows both sets in full when that is short, and otherwise only what differs.
-func compareSets(old, current monitor.Signals, sep string, of func(monitor.Signals) set) (before, after string, changed bool) {
-	const short = monitor.MaxExcerpt / 2
-	a, b := of(old), of(current)
-	if maps.EqualFunc(a, b, func(_, _ string) bool { return true }) {
-		before = a.join(sep, nil)
-		return before, before, false
-	}
-	before, after = a.join(sep, nil), b.join(sep, nil)
-	if len(before) > short || len(after) > short {
-		before, after = a.join(sep, b), b.join(sep, a)
-	}
-	return before, after, true
-}
-
-func (s set) join(sep string, except set) string {
-	var shown []string
-	for _, key := range slices.Sorted(maps.Keys(s)) {
-		if _, skip := except[key]; !skip {
-			shown = append(shown, s[key])
-		}
-	}
-	return strings.Join(shown, sep)
+func availabilityUnknown(s monitor.Signals) bool {
+	return s.OfferUnreadable && len(s.Availability) == 0
 }
 
 func display(raw string) string {

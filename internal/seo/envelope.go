@@ -17,6 +17,8 @@ const maxRedirect = 4096
 // check, including those that skip parsing. The zero value says nothing.
 type Envelope struct {
 	signals monitor.Signals
+	// hasRobots says that there was an X-Robots-Tag, even if it restricts nothing.
+	hasRobots bool
 }
 
 // NewEnvelope reads the response to a request for requested that ended at
@@ -47,7 +49,7 @@ func NewEnvelope(requested, final address.URL, permanent bool, header http.Heade
 	canonical, alternates := resolveLinks(links, final)
 	s.HeaderCanonical = bound(&s, listHeaderCanonical, canonical, itself)
 	s.HeaderHreflang = bound(&s, listHeaderHreflang, alternates, alternateKey)
-	return Envelope{s}
+	return Envelope{signals: s, hasRobots: len(header.Values("X-Robots-Tag")) > 0}
 }
 
 // destination leaves out the query and Java's session id, which can differ on every visit.
@@ -60,7 +62,7 @@ func destination(u address.URL) string {
 // that it confirms. A 304 need not repeat headers, so one that it leaves out still stands.
 func (e Envelope) NotModified(stored monitor.Signals) Envelope {
 	s := e.signals
-	if s.HeaderRobots == nil {
+	if !e.hasRobots {
 		s.HeaderRobots = stored.HeaderRobots
 	}
 	if s.HeaderCanonical == nil {
@@ -71,7 +73,7 @@ func (e Envelope) NotModified(stored monitor.Signals) Envelope {
 		s.HeaderHreflang = stored.HeaderHreflang
 		copyTruncated(&s, stored, listHeaderHreflang)
 	}
-	return Envelope{s}
+	return Envelope{signals: s, hasRobots: e.hasRobots}
 }
 
 // Digest returns 16 hex digits that are equal for envelopes that give equal signals.
@@ -101,9 +103,13 @@ func Carry(old, current monitor.Signals) monitor.Signals {
 	if current.GooglebotAllowed == nil {
 		current.GooglebotAllowed = old.GooglebotAllowed
 	}
-	if current.OfferUnreadable {
-		current.Prices, current.Availability = old.Prices, old.Availability
-		copyTruncated(&current, old, listPrices, listAvailability)
+	if priceUnknown(current) {
+		current.Prices = old.Prices
+		copyTruncated(&current, old, listPrices)
+	}
+	if availabilityUnknown(current) {
+		current.Availability = old.Availability
+		copyTruncated(&current, old, listAvailability)
 	}
 	return current
 }

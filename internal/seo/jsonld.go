@@ -2,6 +2,7 @@ package seo
 
 import (
 	"encoding/json"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 
 // maxName caps a type or an availability, in characters.
 const maxName = 80
+
+// offerKey finds an offer in a block that does not parse.
+var offerKey = regexp.MustCompile(`offers["']?\s*:`)
 
 // object is a JSON-LD node, or a microdata item in the same shape.
 type object = map[string]any
@@ -24,7 +28,7 @@ type jsonLD struct {
 
 func readJSONLD(scripts []string) jsonLD {
 	var data jsonLD
-	g := graph{types: map[string]bool{}, byID: map[string]object{}}
+	g := graph{types: map[string]bool{}, byID: map[string]object{}, groups: map[string]object{}}
 	for _, script := range scripts {
 		script = unwrap(script)
 		if script == "" {
@@ -33,10 +37,10 @@ func readJSONLD(scripts []string) jsonLD {
 		root, ok := parseJSON(script)
 		if !ok {
 			data.errors++
-			data.lostOffer = data.lostOffer || strings.Contains(script, "offers") || strings.Contains(script, "price")
+			data.lostOffer = data.lostOffer || offerKey.MatchString(script)
 			continue
 		}
-		g.index(root)
+		g.findTypes(root)
 		g.findSubjects(root)
 	}
 	for name := range g.types {
@@ -77,15 +81,16 @@ func parseJSON(script string) (root any, ok bool) {
 type graph struct {
 	types    map[string]bool
 	byID     map[string]object
+	groups   map[string]object
 	subjects []object
 }
 
-// index records the type and id of every node, however deep.
-func (g *graph) index(value any) {
+// findTypes records the types of every node, however deep.
+func (g *graph) findTypes(value any) {
 	switch v := value.(type) {
 	case []any:
 		for _, item := range v {
-			g.index(item)
+			g.findTypes(item)
 		}
 	case object:
 		for _, name := range each(v["@type"]) {
@@ -93,7 +98,7 @@ func (g *graph) index(value any) {
 		}
 		for key, child := range v {
 			if key != "@context" {
-				g.index(child)
+				g.findTypes(child)
 			}
 		}
 	}
@@ -107,17 +112,34 @@ func (g *graph) findSubjects(value any) {
 		if !ok {
 			continue
 		}
-		if id := scalar(node["@id"]); id != "" && len(node) > 1 {
+		if id := scalar(node["@id"]); id != "" && !isReference(node) {
 			g.byID[id] = node
 		}
-		if node["isVariantOf"] != nil && len(g.subjects) > 0 && hasType(g.subjects[0], "ProductGroup") {
-			g.subjects[0]["hasVariant"] = append(each(g.subjects[0]["hasVariant"]), node)
-		} else if node["offers"] != nil || hasType(node, "Product") || hasType(node, "ProductGroup") {
-			g.subjects = append(g.subjects, node)
+		if node["offers"] != nil || hasType(node, "Product") || hasType(node, "ProductGroup") {
+			g.addSubject(node)
 		}
 		g.findSubjects(node["@graph"])
 		g.findSubjects(node["mainEntity"])
 	}
+}
+
+// addSubject makes one subject of a product group and the variants that are listed beside it.
+func (g *graph) addSubject(node object) {
+	group := scalar(node["isVariantOf"])
+	if hasType(node, "ProductGroup") {
+		group = scalar(node["@id"])
+	}
+	if first, ok := g.groups[group]; ok && group != "" {
+		first["hasVariant"] = append(each(first["hasVariant"]), node)
+		return
+	}
+	g.groups[group] = node
+	g.subjects = append(g.subjects, node)
+}
+
+// isReference reports whether node only names another.
+func isReference(node object) bool {
+	return node["@id"] != nil && (len(node) == 1 || len(node) == 2 && node["@type"] != nil)
 }
 
 func hasType(node object, name string) bool {

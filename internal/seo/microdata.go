@@ -38,13 +38,22 @@ func insideItem(n *html.Node) bool {
 	return false
 }
 
+func insideProduct(n *html.Node) bool {
+	for parent := range n.Ancestors() {
+		if strings.HasSuffix(attr(parent, "itemtype"), "/Product") {
+			return true
+		}
+	}
+	return false
+}
+
 func readMicrodata(items []*html.Node) []product {
 	products := make([]product, len(items))
 	for i, n := range items {
 		item := object{}
 		readProperties(n, item)
 		products[i] = newProduct(item, nil)
-		products[i].inRail = inRail(n)
+		products[i].inRail = inRail(n) || insideProduct(n)
 	}
 	return products
 }

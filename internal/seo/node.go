@@ -13,8 +13,9 @@ import (
 const (
 	// maxValue caps a heading or a product's name, in characters.
 	maxValue = 300
-	// maxValueNodes caps the search for one value, which an unclosed tag can stretch over the whole page.
+	// These cap the search for one value, which an unclosed tag can stretch over the whole page.
 	maxValueNodes = 300
+	maxValueBytes = 8 << 10
 )
 
 func lookup(n *html.Node, key string) (string, bool) {
@@ -79,10 +80,10 @@ type textReader struct {
 func (r *textReader) String() string { return tidy(r.text.String()) }
 
 func (r *textReader) read(parent *html.Node) {
-	for n := parent.FirstChild; n != nil && r.nodes < maxValueNodes; n = n.NextSibling {
+	for n := parent.FirstChild; n != nil && r.nodes < maxValueNodes && r.text.Len() < maxValueBytes; n = n.NextSibling {
 		r.nodes++
 		if n.Type == html.TextNode {
-			r.text.WriteString(monitor.Clip(n.Data, 20*maxValue))
+			r.text.WriteString(monitor.Clip(n.Data, maxValueBytes))
 			continue
 		}
 		switch n.DataAtom {

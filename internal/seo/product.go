@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"rasad/internal/address"
-	"rasad/internal/monitor"
 	"rasad/internal/text"
 )
 
@@ -49,141 +48,59 @@ func (id identity) choose(products []product) offer {
 		headings[i] = nameKey(h)
 	}
 	title := nameKey(id.title)
-	// The evidence, strongest first. Each must single out one product.
+	headed := func(p product) bool { return slices.Contains(headings, p.name) }
+	offered := slices.DeleteFunc(slices.Clone(products), func(p product) bool { return p.offer.isEmpty() })
+	// The evidence, strongest first. It must single out one product.
 	for _, matches := range []func(product) bool{
-		func(p product) bool { return slices.Contains(headings, p.name) },
+		func(p product) bool { return !p.inRail && headed(p) },
 		func(p product) bool { return p.url != "" && slices.Contains(id.addresses, resolve(id.base, p.url)) },
+		func(p product) bool { return headed(p) && !id.isElsewhere(p) },
 		func(p product) bool { return !p.inRail && p.name != "" && strings.Contains(title, p.name) },
-		func(p product) bool { return !p.inRail },
 	} {
-		if own, ok := soleOffer(products, matches); ok {
+		if own, ok := soleOffer(offered, matches); ok {
 			return own
 		}
 	}
-	return offer{}
+	own, ok := soleOffer(products, func(p product) bool { return !p.inRail })
+	if !ok || slices.ContainsFunc(offered, func(p product) bool { return !p.inRail && id.isElsewhere(p) }) {
+		return offer{}
+	}
+	return own
+}
+
+// isElsewhere reports whether p names another page of this site as its own.
+func (id identity) isElsewhere(p product) bool {
+	u, err := id.base.Resolve(p.url)
+	if p.url == "" || err != nil || u.Path() == "/" {
+		return false
+	}
+	onSite := false
+	for _, raw := range id.addresses {
+		if own, err := address.Parse(raw); err == nil && own.Site() == u.Site() {
+			if strings.TrimSuffix(own.Path(), "/") == strings.TrimSuffix(u.Path(), "/") {
+				return false
+			}
+			onSite = true
+		}
+	}
+	return onSite
 }
 
 // soleOffer merges the matching products, if they are one product: a theme and
 // a plug-in often both describe it.
 func soleOffer(products []product, matches func(product) bool) (own offer, ok bool) {
-	name := ""
+	var first product
 	for _, p := range products {
 		if !matches(p) {
 			continue
 		}
-		if ok && (p.name != name || name == "") {
+		if !ok {
+			first, ok = p, true
+		} else if p.name != first.name || p.name == "" && !slices.Equal(p.offer.prices, first.offer.prices) {
 			return offer{}, false
 		}
-		name, ok = p.name, true
 		own.prices = append(own.prices, p.offer.prices...)
 		own.availability = append(own.availability, p.offer.availability...)
 	}
 	return own, ok
-}
-
-type offer struct {
-	prices       []monitor.Price
-	availability []string
-}
-
-func (o offer) isEmpty() bool { return len(o.prices) == 0 && len(o.availability) == 0 }
-
-// or fills what o lacks from other.
-func (o offer) or(other offer) offer {
-	if len(o.prices) == 0 {
-		o.prices = other.prices
-	}
-	if len(o.availability) == 0 {
-		o.availability = other.availability
-	}
-	return o
-}
-
-func (o *offer) addPrice(written, currency string) bool {
-	amount := parseAmount(written)
-	if amount != "" {
-		o.prices = append(o.prices, monitor.Price{Amount: amount, Currency: parseCurrency(currency)})
-	}
-	return amount != ""
-}
-
-func (o *offer) addAvailability(written string) {
-	if name := parseAvailability(written); name != "" {
-		o.availability = append(o.availability, name)
-	}
-}
-
-// offerReader gathers the offers of a product and its variants.
-type offerReader struct {
-	offer
-	byID map[string]object
-}
-
-func (r *offerReader) read(node object, currency string) {
-	if own := scalar(node["priceCurrency"]); own != "" {
-		currency = own
-	}
-	if priceType := bareName(scalar(node["priceType"])); priceType == "ListPrice" || priceType == "StrikethroughPrice" {
-		return
-	}
-	r.addAvailability(scalar(node["availability"]))
-	parts := []string{"offers", "hasVariant"}
-	if !r.addPrice(scalar(node["price"]), currency) {
-		r.addPrice(scalar(node["lowPrice"]), currency)
-		r.addPrice(scalar(node["highPrice"]), currency)
-		parts = append(parts, "priceSpecification")
-	}
-	for _, key := range parts {
-		for _, value := range each(node[key]) {
-			if part := r.follow(value); part != nil {
-				r.read(part, currency)
-			}
-		}
-	}
-}
-
-// follow returns the node that value is or refers to. Each reference is
-// followed once on a page, which ends any cycle.
-func (r *offerReader) follow(value any) object {
-	node, isNode := value.(object)
-	if isNode && (len(node) > 1 || node["@id"] == nil) {
-		return node
-	}
-	id := scalar(value)
-	node = r.byID[id]
-	delete(r.byID, id)
-	return node
-}
-
-// productMeta holds the product meta tags of Open Graph, and those that Persian shops set for Torob.
-type productMeta struct{ price, salePrice, currency, availability string }
-
-// add takes the first value of each tag, and reports whether it knows the name.
-func (m *productMeta) add(name, content string) bool {
-	var field *string
-	switch name {
-	case "product:price:amount", "og:price:amount", "product_price":
-		field = &m.price
-	case "product:sale_price:amount":
-		field = &m.salePrice
-	case "product:price:currency", "og:price:currency":
-		field = &m.currency
-	case "product:availability", "og:availability", "availability":
-		field = &m.availability
-	default:
-		return false
-	}
-	if *field == "" {
-		*field = content
-	}
-	return true
-}
-
-func (m *productMeta) offer() offer {
-	var o offer
-	if !o.addPrice(m.salePrice, m.currency) {
-		o.addPrice(m.price, m.currency)
-	}
-	o.addAvailability(m.availability)
-	return o
 }

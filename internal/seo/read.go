@@ -44,7 +44,7 @@ func Read(doc *html.Node, base address.URL) monitor.Signals {
 	own := p.offer(data, identity{base: linkBase, addresses: append([]string{base.String()}, s.Canonical...), headings: s.H1})
 	s.Prices = bound(&s, listPrices, own.prices, priceKey)
 	s.Availability = bound(&s, listAvailability, own.availability, itself)
-	s.OfferUnreadable = data.lostOffer && own.isEmpty()
+	s.OfferUnreadable = data.lostOffer && !own.isComplete()
 	return s
 }
 
@@ -123,7 +123,7 @@ func (p *page) offer(data jsonLD, id identity) offer {
 		id.title = monitor.Clip(p.title.FirstChild.Data, maxValue)
 	}
 	own := id.choose(data.products)
-	if len(own.prices) == 0 || len(own.availability) == 0 {
+	if !own.isComplete() {
 		own = own.or(id.choose(readMicrodata(p.items))).or(p.productMeta.offer())
 	}
 	return own
