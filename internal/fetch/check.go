@@ -65,21 +65,23 @@ func isBinary(head []byte, contentType string) bool {
 			controls++
 		}
 	}
-	if nuls+controls == 0 || isUTF16(head, contentType) {
+	if nuls+controls == 0 || isWide(head, contentType) {
 		return false
 	}
 	sniffed := http.DetectContentType(head)
 	if sniffed != "application/octet-stream" && !strings.HasPrefix(sniffed, "text/") {
 		return true // It has the signature of an image, an archive or the like.
 	}
-	if !bytes.HasPrefix(bytes.TrimLeft(trimStart(head), "\x00"), []byte("<")) { // Browsers skip NULs in markup.
+	isMarkup := bytes.HasPrefix(bytes.TrimLeft(trimStart(head), "\x00"), []byte("<")) || bytes.Contains(head, []byte("</"))
+	if !isMarkup { // Browsers skip NULs in markup.
 		controls += nuls
 	}
 	return controls > 2 && controls > len(head)/25
 }
 
-func isUTF16(head []byte, contentType string) bool {
-	if hasUTF16Mark(head) || strings.Contains(strings.ToLower(contentType), "utf-16") {
+// isWide reports whether text is in UTF-16, or in UTF-32 with its mark.
+func isWide(head []byte, contentType string) bool {
+	if hasUTF16Mark(bytes.TrimPrefix(head, []byte("\x00\x00"))) || strings.Contains(strings.ToLower(contentType), "utf-16") {
 		return true
 	}
 	// Without a mark, it starts with ASCII that has a NUL beside each character.
