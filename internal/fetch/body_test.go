@@ -154,10 +154,10 @@ func TestManyLargeDownloadsRunAtOnceInLittleMemory(t *testing.T) {
 	for range downloads {
 		done.Go(func() {
 			r, err := c.Page(t.Context(), fetch.Request{URL: s.at("/")})
-			defer r.Close()
 			if err != nil || r.Body.Len() != len(page) {
 				t.Errorf("got %+v, %v", r, err)
 			}
+			r.Close()
 		})
 	}
 	midway.Wait()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -137,7 +136,7 @@ func TestAHugeIndexCostsBoundedRequestsAndWarnings(t *testing.T) {
 func TestAFullSitemapIsReadInLittleMemory(t *testing.T) {
 	const addresses = 50_000
 	packed := pack(urlset(numbered("/product/"+strings.Repeat("کفش-ورزشی-", 8)+"%d/", addresses)), "gzip")
-	s := newSite(t, routes{"/sitemap.xml": func(w http.ResponseWriter, r *http.Request) { ok(packed)(w, r) }})
+	s := newSite(t, routes{"/sitemap.xml": ok(packed)})
 	before, held, visited := liveHeap(), 0, 0
 	report, err := newClient(t, fetch.Options{}).WalkSitemaps(t.Context(), fetch.SitemapRequest{Root: s.at("/")}, func(address.URL) bool {
 		if visited++; visited%10_000 == 0 {
