@@ -13,17 +13,7 @@ func readLines(r io.Reader, out *output) error {
 	source := &stickyReader{r: r}
 	lines := bufio.NewScanner(source)
 	lines.Buffer(nil, maxPiece)
-	lines.Split(func(data []byte, _ bool) (int, []byte, error) {
-		rest := bytes.TrimLeft(data, " \t\r\n")
-		blank := len(data) - len(rest)
-		if end := bytes.IndexAny(rest, "\r\n"); end >= 0 {
-			return blank + end, rest[:end], nil
-		}
-		if len(rest) > 0 && errors.Is(source.err, io.EOF) { // After a failure, the last line may be half an address.
-			return len(data), rest, nil
-		}
-		return blank, nil, nil
-	})
+	lines.Split(wholeLines(source))
 	for n := 0; lines.Scan() && (out.visited > 0 || n < maxPreamble); n++ {
 		if !isAbsolute(lines.Bytes()) {
 			continue
@@ -40,5 +30,23 @@ func readLines(r io.Reader, out *output) error {
 		return ErrNotSitemap
 	default:
 		return err
+	}
+}
+
+// wholeLines splits at CR or LF and skips blank lines. It withholds a last line
+// that ends in a failure of source, because it may be half an address.
+func wholeLines(source *stickyReader) bufio.SplitFunc {
+	searched := 0 // so that a line which arrives byte by byte is searched once
+	return func(data []byte, _ bool) (int, []byte, error) {
+		rest := bytes.TrimLeft(data, " \t\r\n")
+		blank := len(data) - len(rest)
+		if at := bytes.IndexAny(rest[searched:], "\r\n"); at >= 0 {
+			rest = rest[:searched+at]
+		} else if len(rest) == 0 || !errors.Is(source.err, io.EOF) {
+			searched = len(rest)
+			return blank, nil, nil
+		}
+		searched = 0
+		return blank + len(rest), rest, nil
 	}
 }
