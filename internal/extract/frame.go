@@ -10,7 +10,9 @@ const manyLinks = 5
 // isSiteLandmark finds navigation, and the headers and footers that are the site's and not a section's.
 func (l *layout) isSiteLandmark(i int) bool {
 	f := &l.facts[i]
-	if !f.own.has(isNavigation|isLandmark) || l.isBulk(i, essay) {
+	// An unclosed header or menu can swallow the page. A footer after the heading comes too late for that.
+	closesPage := f.own.has(isFooter) && l.heading > 0 && i > l.heading
+	if !f.own.has(isNavigation|isLandmark) || l.isBulk(i, essay) && !closesPage {
 		return false
 	}
 	switch {

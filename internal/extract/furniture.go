@@ -48,11 +48,11 @@ func (l *layout) isPrompt(i int) bool {
 		return f.left.length < essay && !l.isBulk(i, paragraph) && !l.hasOffer(i)
 	case f.own.has(isDialog):
 		// Shops put details and size guides in dialogs.
-		details := l.inContent(i) && (f.around.has(isDialog) || f.within.has(isTable) || f.left.prose() > passage)
+		details := l.inContent(i) && (f.around.has(isDialog) || f.within.has(isTable) || f.left.prose() > passage) && !asksToWrite(n)
 		return !details && !l.isBulk(i, passage)
 	case n.DataAtom == atom.Form:
 		onlyLabels := f.within.has(isField) && f.longest < sentence && !f.within.has(isTable) && !l.isNearOffer(i)
-		return f.left.length < essay && !l.isBulk(i, 0) && !l.hasOffer(i) && (onlyLabels || asksToWrite(n))
+		return f.left.length < 2*essay && !l.isBulk(i, 0) && !l.hasOffer(i) && (onlyLabels || asksToWrite(n))
 	}
 	return false
 }
@@ -83,14 +83,24 @@ func (l *layout) isFurniture(i int) bool {
 		isCard := f.within.has(isHeading) && f.longest >= sentence && !asksToWrite(l.boxes[i].node)
 		return !isCard && !l.hasSubstance(i) && !f.within.has(isArticle)
 	case f.own.has(isFilter):
-		// What is filtered often has the word in its name too, but no controls.
-		hasControls := f.within.has(isField|isButton) || f.left.links >= manyLinks && l.isLinks(i)
-		listsProducts := l.hasOffer(i) && (f.left.links > 1 || !f.within.has(isField))
-		return hasControls && !listsProducts && f.longest < sentence && !l.isBulk(i, 0) && !f.within.has(isArticle|isTable)
+		return l.isFilterPanel(i)
 	case f.own.has(isCounter):
 		return f.left.length < sentence && !l.hasOffer(i)
 	}
 	return false
+}
+
+// isFilterPanel tells the controls from what they filter, which often has the word in its name too.
+func (l *layout) isFilterPanel(i int) bool {
+	f := &l.facts[i]
+	if l.isBulk(i, 0) || f.within.has(isArticle) {
+		return false
+	}
+	if f.within.has(isField) && f.left.links < manyLinks && !f.within.has(isProduct|isTable) {
+		return f.longest < passage
+	}
+	hasControls := f.within.has(isField|isButton) || f.left.links >= manyLinks && l.isLinks(i)
+	return hasControls && f.longest < sentence && !f.within.has(isTable) && !l.hasOffer(i)
 }
 
 // isInvisible finds short texts that are hidden for good. Longer ones, and
@@ -103,43 +113,6 @@ func (l *layout) isInvisible(i int) bool {
 	case f.own.has(isHidden):
 		opened := (f.own | f.around).has(isTab|isPanel) || l.facts[f.previous].own.has(isButton|isHeading)
 		return f.left.length < sentence && !opened && !l.hasOffer(i) && f.left.length < l.facts[0].left.length
-	}
-	return false
-}
-
-// isControl finds buttons, links such as "Reply", and lists to pick a country from.
-func (l *layout) isControl(i int) bool {
-	const manyOptions = 30
-	b, f := &l.boxes[i], &l.facts[i]
-	switch {
-	case b.node.DataAtom == atom.Select:
-		return b.end-i > manyOptions && !f.around.has(isOffer) && !l.hasOffer(i)
-	case b.length >= phrase || !l.standsAlone(i):
-		return false
-	case f.own.has(isButton) || b.prose() == 0 && !f.around.has(isTable):
-		// Beside a price, any label but the usual one tells the stock.
-		if l.isNearOffer(i) {
-			return isBuyLabel(l.textOf(i))
-		}
-		return isCommand(l.textOf(i)) || f.own.has(isButton) && !l.opensPanel(i)
-	}
-	return !isProseTag(b.node.DataAtom) && !isProseTag(l.boxes[b.parent].node.DataAtom) && b.end == i+1 && isCommand(l.textOf(i))
-}
-
-// opensPanel reports whether the button is the title of a tab or an accordion.
-func (l *layout) opensPanel(i int) bool {
-	f := &l.facts[i]
-	return f.own.has(isTab|isPanel) || f.around.has(isHeading) || l.facts[l.next(i)].own.has(isHidden|isPanel|isTab) ||
-		f.around.has(isTab) && l.boxes[i].linked == 0
-}
-
-// isNearOffer reports whether the box is in one card or buy box with a price or a stock label.
-func (l *layout) isNearOffer(i int) bool {
-	for up := 0; up < 4 && i > 0 && l.boxes[i].length < essay; up++ {
-		if l.hasOffer(i) {
-			return true
-		}
-		i = l.boxes[i].parent
 	}
 	return false
 }
