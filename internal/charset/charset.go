@@ -22,13 +22,14 @@ const (
 // contentType is the response's Content-Type header and may be empty.
 // The result shares body's memory when there was nothing to change.
 func Decode(body []byte, contentType string) []byte {
-	if enc := detect(body, contentType); enc != unicode.UTF8 {
+	valid := utf8.Valid(body)
+	if enc := detect(body, contentType, valid); enc != unicode.UTF8 {
 		// These decoders replace what they cannot read, so an error leaves nothing better than the bytes.
 		if decoded, err := enc.NewDecoder().Bytes(body); err == nil {
-			body = decoded
+			body, valid = decoded, utf8.Valid(decoded)
 		}
 	}
-	if !utf8.Valid(body) {
+	if !valid {
 		body = bytes.ToValidUTF8(body, []byte(replacement))
 	}
 	if bytes.IndexByte(body, 0) >= 0 {
@@ -39,7 +40,7 @@ func Decode(body []byte, contentType string) []byte {
 
 // detect believes the bytes before the labels: servers mislabel pages often,
 // and text in another encoding is almost never valid UTF-8 by chance.
-func detect(body []byte, contentType string) encoding.Encoding {
+func detect(body []byte, contentType string, validUTF8 bool) encoding.Encoding {
 	if bytes.HasPrefix(body, []byte(byteOrderMark)) {
 		return unicode.UTF8
 	}
@@ -47,7 +48,7 @@ func detect(body []byte, contentType string) encoding.Encoding {
 	if enc := wide(body, header); enc != nil {
 		return enc
 	}
-	if utf8.Valid(body) {
+	if validUTF8 {
 		// ISO-2022-JP alone hides other letters in ASCII bytes.
 		if bytes.Contains(body, []byte("\x1b$")) && (header == japanese.ISO2022JP || fromMarkup(body) == japanese.ISO2022JP) {
 			return japanese.ISO2022JP

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
@@ -36,8 +37,8 @@ func TestPublicPagesDecodeAsTheirKnownEncoding(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := Decode(body, "text/html"); string(got) != strings.TrimPrefix(string(want), byteOrderMark) {
-			t.Errorf("%s was read as %v", page.File, detect(body, ""))
+		if got := Decode(body, "text/html"); string(got) != strings.NewReplacer(byteOrderMark, "", "\x00", "").Replace(string(want)) {
+			t.Errorf("%s was read as %v", page.File, detect(body, "", utf8.Valid(body)))
 		}
 	}
 }
@@ -51,7 +52,7 @@ func TestLabelsAreFoundAsHTML5libExpects(t *testing.T) {
 			body, want, _ := strings.Cut(test, "\n#encoding\n")
 			got := cmp.Or[encoding.Encoding](fromMarkup([]byte(body)), charmap.Windows1252)
 			if !isLegacy(got) || strings.HasPrefix(body, byteOrderMark) {
-				got = detect([]byte(body), "")
+				got = detect([]byte(body), "", utf8.ValidString(body))
 			}
 			if got != named(want) {
 				t.Errorf("%s: got %v, want %s for %.200q", file, got, strings.TrimSpace(want), body)

@@ -93,6 +93,8 @@ func (c candidate) score(text []byte) int {
 		case r < utf8.RuneSelf:
 		case r == utf8.RuneError || unicode.IsControl(r):
 			score -= 4
+		case unicode.IsMark(r) && !unicode.IsLetter(runes[i-1]) && !unicode.IsMark(runes[i-1]):
+			score -= 4
 		case c.fits(r, runes[i-1], runes[i+1]):
 			score += c.weight
 		}

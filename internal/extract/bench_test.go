@@ -45,7 +45,7 @@ func BenchmarkGrowth(b *testing.B) {
 		{"links", `<li class="item"><a href="/category/shoes/product-%d?colour=black&amp;size=42">کفش چرم</a></li>`},
 		{"unclosed blocks", `<div class="menu sidebar filter">entry %d `},
 		{"unclosed fonts", `<p><font color="#%d">line`},
-		{"nested forms", strings.Repeat(`<div class="cookie"><h2>a</h2>`, 400) + "%d" + strings.Repeat("</div>", 400)},
+		{"nested notices", strings.Repeat(`<div class="cookie"><h2>a</h2>`, 400) + "%d" + strings.Repeat("</div>", 400)},
 		{"stray end tags", "word %d </span></b></div>"},
 	} {
 		for _, size := range []int{1 << 20, 10 << 20} {

@@ -14,11 +14,11 @@ func (l *layout) isControl(i int) bool {
 	case f.own.has(isButton) || b.prose() == 0 && !f.around.has(isTable):
 		// Beside a price, any label but the usual one tells the stock.
 		if l.isNearOffer(i) {
-			return isBuyLabel(l.textOf(i))
+			return buyLabels.has(l.textOf(i))
 		}
-		return isCommand(l.textOf(i)) || f.own.has(isButton) && !l.opensPanel(i)
+		return commands.has(l.textOf(i)) || f.own.has(isButton) && !l.opensPanel(i)
 	}
-	return !isProseTag(b.node.DataAtom) && !isProseTag(l.boxes[b.parent].node.DataAtom) && b.end == i+1 && isCommand(l.textOf(i))
+	return !isProseTag(b.node.DataAtom) && !isProseTag(l.boxes[b.parent].node.DataAtom) && b.end == i+1 && commands.has(l.textOf(i))
 }
 
 // opensPanel reports whether the button is the title of a tab or an accordion.

@@ -180,9 +180,9 @@ func TestRealEditsAreCaughtWithFewFalseAlarms(t *testing.T) {
 
 func TestPersianPagesAreNeitherEmptyNorGarbled(t *testing.T) {
 	t.Parallel()
+	letters := regexp.MustCompile(`[ا-ی]{3}`)
 	for _, page := range persianPages(t) {
 		got, err := Page(Input{Body: page.body, ContentType: page.ContentType})
-		letters := regexp.MustCompile(`[ا-ی]{3}`)
 		if err != nil || !letters.MatchString(got.Text) || strings.Contains(got.Text, "Ø§") || strings.Count(got.Text, "\uFFFD") > 2 {
 			t.Errorf("%s: %.80q, %v", page.ID, got.Text, err)
 		}

@@ -155,6 +155,17 @@ func TestLinksComeFromTheWholePage(t *testing.T) {
 	}
 }
 
+func TestLinksCannotOutgrowThePageWithoutBound(t *testing.T) {
+	base := mustParse(t, "https://shop.example/"+strings.Repeat("a", 2000))
+	hrefs := make([]string, 20_000)
+	for i := range hrefs {
+		hrefs[i] = fmt.Sprint("?", i)
+	}
+	if got := len(sortLinks(hrefs, base, base).Internal); got < 16_000 || got > 17_000 {
+		t.Errorf("%d links of 2 KB", got)
+	}
+}
+
 func TestPlainTextKeepsItsLinesAndAngleBrackets(t *testing.T) {
 	for _, tt := range []struct{ body, contentType, want string }{
 		{"<b>a</b>\r\n\r\n  c  d\re", "Text/Plain; charset=utf-8", "<b>a</b>\nc d\ne"},

@@ -1,11 +1,6 @@
 package extract
 
-import (
-	"strings"
-
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-)
+import "golang.org/x/net/html/atom"
 
 // The rules in this file find the noise that may stand anywhere, even inside the content.
 
@@ -38,36 +33,21 @@ func (l *layout) isRelatedTitle(i int) bool {
 
 // isPrompt finds cookie notices, sign-up boxes, pop-ups and forms to write in.
 func (l *layout) isPrompt(i int) bool {
-	f, n := &l.facts[i], l.boxes[i].node
+	f, asksToWrite := &l.facts[i], l.boxes[i].fields > 0
 	switch {
 	case f.own.has(isNotice):
 		// A privacy policy has a section on cookies, and a bakery sells them.
-		explains := f.within.has(isHeading|isTable) && !f.within.has(isButton) && !l.outsideMain(i) && !asksToWrite(n)
+		explains := f.within.has(isHeading|isTable) && !f.within.has(isButton) && !l.outsideMain(i) && !asksToWrite
 		return !explains && !l.isBulk(i, essay) && !l.hasOffer(i)
 	case f.own.has(isSignup):
 		return f.left.length < essay && !l.isBulk(i, paragraph) && !l.hasOffer(i)
 	case f.own.has(isDialog):
 		// Shops put details and size guides in dialogs.
-		details := l.inContent(i) && (f.around.has(isDialog) || f.within.has(isTable) || f.left.prose() > passage) && !asksToWrite(n)
+		details := l.inContent(i) && (f.around.has(isDialog) || f.within.has(isTable) || f.left.prose() > passage) && !asksToWrite
 		return !details && !l.isBulk(i, passage)
-	case n.DataAtom == atom.Form:
+	case l.boxes[i].node.DataAtom == atom.Form:
 		onlyLabels := f.within.has(isField) && f.longest < sentence && !f.within.has(isTable) && !l.isNearOffer(i)
-		return f.left.length < 2*essay && !l.isBulk(i, 0) && !l.hasOffer(i) && (onlyLabels || asksToWrite(n))
-	}
-	return false
-}
-
-// asksToWrite reports whether n has a field for a message, a password or an e-mail address.
-func asksToWrite(n *html.Node) bool {
-	for d := range n.Descendants() {
-		if d.DataAtom == atom.Textarea {
-			return true
-		}
-		if d.DataAtom == atom.Input {
-			if kind, _ := attr(d, "type"); strings.EqualFold(kind, "password") || strings.EqualFold(kind, "email") {
-				return true
-			}
-		}
+		return f.left.length < 2*essay && !l.isBulk(i, 0) && !l.hasOffer(i) && (onlyLabels || asksToWrite)
 	}
 	return false
 }
@@ -80,7 +60,7 @@ func (l *layout) isFurniture(i int) bool {
 		return !l.isBulk(i, passage)
 	case f.own.has(isTool):
 		// An agency's "social" card and a "feedback" testimonial have a title and a sentence.
-		isCard := f.within.has(isHeading) && f.longest >= sentence && !asksToWrite(l.boxes[i].node)
+		isCard := f.within.has(isHeading) && f.longest >= sentence && l.boxes[i].fields == 0
 		return !isCard && !l.hasSubstance(i) && !f.within.has(isArticle)
 	case f.own.has(isFilter):
 		return l.isFilterPanel(i)

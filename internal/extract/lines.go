@@ -21,25 +21,44 @@ func (w *lineWriter) String() string { return w.out.String() }
 func (w *lineWriter) endLine() { w.gap = '\n' }
 
 func (w *lineWriter) write(s string) {
-	start := 0
-	for i := 0; i < len(s); {
-		// Printable ASCII, and the bytes of characters that cannot be white space, pass at once.
-		b := s[i]
-		if b > ' ' && b < 0x7f || b >= utf8.RuneSelf && b != 0xc2 && (b < 0xe1 || b > 0xe3) {
-			i++
+	for s != "" {
+		end, length := plainPrefix(s)
+		if end > 0 {
+			w.writeTidy(s[:end])
+			w.length += length
+			s = s[end:]
 			continue
 		}
-		r, size := utf8.DecodeRuneInString(s[i:])
-		if space := unicode.IsSpace(r); space || unicode.IsControl(r) {
-			w.word(s[start:i])
-			start = i + size
-			if space && w.gap == 0 {
-				w.gap = ' '
-			}
+		r, size := utf8.DecodeRuneInString(s)
+		if s = s[size:]; w.gap == 0 && unicode.IsSpace(r) {
+			w.gap = ' '
 		}
-		i += size
+		for s != "" && (s[0] == ' ' || s[0] == '\t' || s[0] == '\n') && w.gap != 0 { // indentation
+			s = s[1:]
+		}
 	}
-	w.word(s[start:])
+}
+
+// plainPrefix measures the words at the start of s that single spaces part:
+// their bytes, and their characters without the spaces.
+func plainPrefix(s string) (end, length int) {
+	for i := 0; i < len(s); i++ {
+		switch b := s[i]; {
+		case b == ' ' && i > 0 && end == i:
+			continue
+		case b <= ' ' || b == 0x7f:
+			return end, length
+		case b == 0xc2 || 0xe1 <= b && b <= 0xe3: // where the other spaces and controls begin
+			if r, _ := utf8.DecodeRuneInString(s[i:]); unicode.IsSpace(r) || unicode.IsControl(r) {
+				return end, length
+			}
+			length++
+		case utf8.RuneStart(b):
+			length++
+		}
+		end = i + 1
+	}
+	return end, length
 }
 
 // writeLines is write for preformatted text, whose line ends count.
@@ -56,14 +75,28 @@ func (w *lineWriter) writeLines(s string) {
 	}
 }
 
-func (w *lineWriter) word(s string) {
-	if s == "" {
-		return
+// copyFrom adds a part of another lineWriter's text. It does not count towards length.
+func (w *lineWriter) copyFrom(part string) {
+	if part != "" && (part[0] == ' ' || part[0] == '\n') {
+		w.separate(part[0])
+		part = part[1:]
 	}
+	if part != "" {
+		w.writeTidy(part)
+	}
+}
+
+// separate owes the separator, unless a line end is owed already.
+func (w *lineWriter) separate(separator byte) {
+	if w.gap != '\n' {
+		w.gap = separator
+	}
+}
+
+func (w *lineWriter) writeTidy(s string) {
 	if w.gap != 0 && w.out.Len() > 0 {
 		w.out.WriteByte(w.gap)
 	}
 	w.gap = 0
 	w.out.WriteString(s)
-	w.length += utf8.RuneCountInString(s)
 }

@@ -8,21 +8,29 @@ import (
 	"rasad/internal/monitor"
 )
 
+// maxLinkBytes bounds a page's links all together. Short relative links under
+// a long address would otherwise grow to hundreds of times the page's size.
+const maxLinkBytes = 32 << 20
+
 // sortLinks resolves hrefs against base and files each distinct address under its kind.
 func sortLinks(hrefs []string, page, base address.URL) monitor.Links {
 	if page.IsZero() {
 		page = base
 	}
 	var links monitor.Links
-	site := page.Site()
+	site, size := page.Site(), 0
 	seen := make(map[string]struct{}, len(hrefs))
 	add := func(list *[]string, link string) {
 		if _, repeat := seen[link]; !repeat {
 			seen[link] = struct{}{}
+			size += len(link)
 			*list = append(*list, link)
 		}
 	}
 	for _, href := range hrefs {
+		if size > maxLinkBytes {
+			break
+		}
 		href = strings.TrimSpace(href)
 		if href == "" || href[0] == '#' || isCloudflareLink(href) {
 			continue

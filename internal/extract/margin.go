@@ -26,17 +26,30 @@ func (l *layout) isBeyondMain(i int) bool {
 
 // isLinkBar finds unnamed menus: short links and little else, above the content or outside it.
 func (l *layout) isLinkBar(i int) bool {
-	b, f := &l.boxes[i], &l.facts[i]
-	if !l.isLinks(i) || l.isBulk(i, 0) || l.hasOffer(i) || !l.standsAlone(i) {
+	left := l.facts[i].left
+	// Shares of text are trusted only in long lists, where one edited word cannot tip them.
+	longList := left.links >= 2*manyLinks && l.isLinks(i)
+	onlyLinks := left.links > 1 && left.prose() < left.links && l.isBeside(i, max(l.heading, l.main))
+	if !longList && !onlyLinks || !l.standsAlone(i) || l.isBulk(i, 0) || l.hasOffer(i) {
 		return false
 	}
+	short := left.linked < phrase*left.links
 	if l.precedesContent(i) {
-		return f.left.linked < phrase*f.left.links || l.core > 0 && l.facts[l.core].left.prose() > essay
+		return short || l.core > 0 && l.facts[l.core].left.prose() > essay
 	}
-	if l.inContent(i) || f.left.links < manyLinks || l.inRunningText(i) || b.node.DataAtom == atom.Table {
+	if l.inContent(i) || left.links < manyLinks || l.inRunningText(i) || l.boxes[i].node.DataAtom == atom.Table {
 		return false
 	}
-	return 5*f.left.linked > 4*f.left.length && 3*f.left.linked < 2*phrase*f.left.links && l.facts[0].left.prose() > 2*f.left.length
+	return short && left.prose() < 2*left.links && l.facts[0].left.prose() > 2*left.length
+}
+
+// isStrayLink finds a short link on a line of its own, above the content or after a long text.
+func (l *layout) isStrayLink(i int) bool {
+	b, f := &l.boxes[i], &l.facts[i]
+	if b.links != 1 || b.prose() > 0 || b.length >= phrase || l.inContent(i) || (f.around | f.within).has(isHeading|isTable|isTab) {
+		return false
+	}
+	return (l.precedesContent(i) || i >= l.boxes[l.story].end) && l.standsAlone(i) && !l.isNearOffer(i)
 }
 
 // inRunningText reports whether the box follows a paragraph, as an article's own list does.

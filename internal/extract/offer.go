@@ -4,12 +4,19 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	currencySigns = "$€£¥₹₺₽﷼"
+	longestOffer  = 4 * phrase // bytes in a line
 )
 
 var (
-	currencies  = strings.Fields("$ € £ ¥ ₹ ₺ ₽ ﷼ تومان تومن ریال ريال درهم دلار یورو USD EUR GBP AED IRR IRT")
-	stockLabels = keys(`in stock, out of stock, sold out, unavailable, preorder, backorder, add to cart, add to bag, add to basket,
-		ناموجود, موجود در انبار, در انبار, موجود است, موجود نیست, موجود نمی, موجود شد, موجودی, پیش خرید, پیش فروش, افزودن به سبد`)
+	currencies = phrasesOf("تومان, تومن, ریال, درهم, دلار, یورو, USD, EUR, GBP, AED, IRR, IRT")
+	// stockWords are one or two words that make a line a stock label.
+	stockWords = phrasesOf(`in stock, of stock, sold out, unavailable, preorder, backorder, to cart, to bag, to basket,
+		ناموجود, موجودی, موجود است, موجود نیست, موجود نمی, موجود شد, در انبار, پیش خرید, پیش فروش, به سبد`)
 )
 
 // hasOffer reports whether the box has a price or a stock label.
@@ -26,11 +33,10 @@ func (l *layout) isOfferBefore(i int) bool { return len(l.offers) > 0 && l.offer
 // findOffers returns an offset within each line that reads as a price or a
 // stock label. Only short lines count: a headline that names a sum sells nothing.
 func findOffers(text string) []int {
-	const longestLine = 4 * phrase // bytes
 	var offers []int
 	at := 0
 	for line := range strings.Lines(text) {
-		if len(line) <= longestLine {
+		if len(line) <= longestOffer {
 			if i := indexOffer(line); i >= 0 {
 				offers = append(offers, at+i)
 			}
@@ -40,11 +46,34 @@ func findOffers(text string) []int {
 	return offers
 }
 
+// indexOffer returns where the line's amount, or else its last character, is. It returns -1 for other lines.
 func indexOffer(line string) int {
-	if digit := strings.IndexFunc(line, unicode.IsDigit); digit >= 0 && containsAny(line, currencies) {
-		return digit
+	var buffer [longestOffer]byte
+	letters, previous, start := buffer[:0], 0, 0
+	amount, currency, stock := -1, false, false
+	endWord := func() {
+		if start < len(letters) {
+			currency = currency || amount >= 0 && currencies[string(letters[start:])]
+			stock = stock || stockWords[string(letters[start:])] || previous < start && stockWords[string(letters[previous:])]
+			previous, start = start, len(letters)
+		}
 	}
-	if k := key(line); k == "موجود" || containsAny(k, stockLabels) {
+	for at, r := range line {
+		if letter, ok := keyLetter(r); ok {
+			letters = utf8.AppendRune(letters, letter)
+			continue
+		}
+		endWord()
+		if amount < 0 && unicode.IsDigit(r) {
+			amount = at
+		}
+		currency = currency || r > ' ' && strings.ContainsRune(currencySigns, r)
+	}
+	endWord()
+	switch {
+	case amount >= 0 && (currency || currencies[string(letters)]):
+		return amount
+	case stock || string(letters) == "موجود":
 		return len(strings.TrimSpace(line)) - 1
 	}
 	return -1

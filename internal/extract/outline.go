@@ -28,17 +28,20 @@ type box struct {
 type tally struct {
 	length, linked int
 	links          int
+	// fields counts the places to type a message, a password or an e-mail address.
+	fields int
 }
 
 // prose returns the length of the text that is not in links.
 func (t tally) prose() int { return t.length - t.linked }
 
 func (t tally) minus(u tally) tally {
-	return tally{t.length - u.length, t.linked - u.linked, t.links - u.links}
+	return tally{t.length - u.length, t.linked - u.linked, t.links - u.links, t.fields - u.fields}
 }
 
 func newOutline(doc *html.Node) *outline {
-	b := outliner{boxes: make([]box, 0, 256)}
+	b := outliner{boxes: make([]box, 0, 512)}
+	b.lines.out.Grow(8 << 10)
 	b.element(doc, 0, setting{})
 	return &outline{b.lines.String(), b.boxes}
 }
@@ -91,6 +94,8 @@ func (b *outliner) children(n *html.Node, self int, in setting) {
 		switch {
 		case c.Type == html.TextNode:
 			b.write(c.Data, in)
+		case isWritingField(c):
+			b.total.fields++
 		case c.Type == html.ElementNode && !isUnseen(c):
 			b.element(c, self, in)
 		}
@@ -129,15 +134,15 @@ func (o *outline) render(w *lineWriter, root int, dropped func(i int) bool) {
 			continue
 		}
 		b := &o.boxes[i]
-		w.writeLines(o.text[at:b.from])
+		w.copyFrom(o.text[at:b.from])
 		// The words on either side stay as far apart as they were.
 		if cut := o.text[b.from:b.to]; strings.Contains(cut, "\n") {
 			w.endLine()
 		} else if strings.HasPrefix(cut, " ") {
-			w.write(" ")
+			w.separate(' ')
 		}
 		at, i = b.to, b.end
 	}
-	w.writeLines(o.text[at:o.boxes[root].to])
+	w.copyFrom(o.text[at:o.boxes[root].to])
 	w.endLine()
 }

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"slices"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -70,7 +71,9 @@ func multipliesFormatting(body []byte) bool {
 	return true
 }
 
-var formatting = [...]string{"b", "i", "u", "s", "em", "tt", "big", "code", "font", "nobr", "small", "strike", "strong"}
+var formatting = [...]atom.Atom{
+	atom.B, atom.I, atom.U, atom.S, atom.Em, atom.Tt, atom.Big, atom.Code, atom.Font, atom.Nobr, atom.Small, atom.Strike, atom.Strong,
+}
 
 // formattingIndex returns the place in formatting of the tag name that rest begins with, or -1.
 func formattingIndex(rest []byte) int {
@@ -79,12 +82,7 @@ func formattingIndex(rest []byte) int {
 	for ; n < len(name) && n < len(rest) && isLetter(rest[n]); n++ {
 		name[n] = rest[n] | 0x20
 	}
-	for i, tag := range formatting {
-		if tag == string(name[:n]) {
-			return i
-		}
-	}
-	return -1
+	return slices.Index(formatting[:], atom.Lookup(name[:n]))
 }
 
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }

@@ -68,7 +68,7 @@ func (s Selection) read(page *layout) (string, error) {
 			i++
 		}
 	}
-	if w.length == 0 {
+	if w.String() == "" {
 		return "", monitor.Errorf(SelectorUnmatched, "only_selectors %s found no text on the page", quoted(s.only))
 	}
 	return removeMatches(w.String(), s.patterns), nil

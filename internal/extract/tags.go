@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -44,4 +46,12 @@ func isProseTag(tag atom.Atom) bool {
 	default:
 		return tagHint(tag).has(isHeading | isMain | isArticle)
 	}
+}
+
+func isWritingField(n *html.Node) bool {
+	if n.DataAtom != atom.Input {
+		return n.DataAtom == atom.Textarea
+	}
+	kind, _ := attr(n, "type")
+	return strings.EqualFold(kind, "password") || strings.EqualFold(kind, "email")
 }
