@@ -112,17 +112,19 @@ func (m *mean) addSnippets(snippets []string, onPage, extracted string) {
 	}
 }
 
-func bagOfWordsF1(got, want []string) float64 {
-	unmatched, common := map[string]int{}, 0
-	for _, word := range want {
+// overlap counts, with repeats, the words that two texts share and those that they do not.
+func overlap(a, b string) (common, changed int) {
+	unmatched := map[string]int{}
+	aWords, bWords := plainWords(a), plainWords(b)
+	for _, word := range aWords {
 		unmatched[word]++
 	}
-	for _, word := range got {
+	for _, word := range bWords {
 		if unmatched[word]--; unmatched[word] >= 0 {
 			common++
 		}
 	}
-	return 2 * float64(common) / float64(len(got)+len(want))
+	return common, len(aWords) + len(bWords) - 2*common
 }
 
 func TestRealPagesKeepTheirContentAndLoseTheirNoise(t *testing.T) {
@@ -132,12 +134,13 @@ func TestRealPagesKeepTheirContentAndLoseTheirNoise(t *testing.T) {
 	for _, page := range labelledPages(t) {
 		text := read(t, string(page.body)).Text
 		onPage, extracted := squeeze(sourceText(page.body)), squeeze(text)
+		common, changed := overlap(text, page.MainText)
 		byType[page.Type] = cmp.Or(byType[page.Type], &figures{})
 		for _, f := range []*figures{byType[page.Type], byType["all"]} {
 			f.kept.addSnippets(page.With, onPage, extracted)
 			f.leaked.addSnippets(page.Without, onPage, extracted)
 			if page.MainText != "" {
-				f.f1.add(bagOfWordsF1(plainWords(text), plainWords(page.MainText)))
+				f.f1.add(float64(2*common) / float64(2*common+changed))
 			}
 		}
 	}
@@ -219,7 +222,8 @@ func TestOneEditedWordNeverMovesABlock(t *testing.T) {
 			word := source[place[0]:place[1]]
 			edit := []string{"quince", word + " quince", ""}[i]
 			after := read(t, source[:place[0]]+edit+source[place[1]:]).Text
-			worst = max(worst, change.Measure(before, after).WordsChanged())
+			_, changed := overlap(before, after)
+			worst = max(worst, changed)
 		}
 		if stable.count++; worst <= 2 {
 			stable.sum++

@@ -11,7 +11,7 @@ func (l *layout) isRelatedRail(i int) bool {
 	case f.own.has(isRelated):
 		return !l.isWholePage(i)
 	case f.left.links == 0:
-		return next > 0 && l.isLinks(next) && l.isRelatedTitle(i)
+		return (next == 0 || l.isLinks(next)) && l.isRelatedTitle(i)
 	case f.previous > 0 && l.isLinks(i) && l.isRelatedTitle(f.previous):
 		return true
 	}

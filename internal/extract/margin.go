@@ -43,15 +43,6 @@ func (l *layout) isLinkBar(i int) bool {
 	return short && left.prose() < 2*left.links && l.facts[0].left.prose() > 2*left.length
 }
 
-// isStrayLink finds a short link on a line of its own, above the content or after a long text.
-func (l *layout) isStrayLink(i int) bool {
-	b, f := &l.boxes[i], &l.facts[i]
-	if b.links != 1 || b.prose() > 0 || b.length >= phrase || l.inContent(i) || (f.around | f.within).has(isHeading|isTable|isTab) {
-		return false
-	}
-	return (l.precedesContent(i) || i >= l.boxes[l.story].end) && l.standsAlone(i) && !l.isNearOffer(i)
-}
-
 // inRunningText reports whether the box follows a paragraph, as an article's own list does.
 func (l *layout) inRunningText(i int) bool {
 	previous := l.facts[i].previous

@@ -22,16 +22,17 @@ var wordHints = indexWords(map[hint]string{
 		yarpp recirc outbrain taboola trending mostread mostviewed popularposts recentposts
 		authorbio authorbox aboutauthor authorinfo`,
 	isNotice: `cookie cookies consent gdpr onetrust cookiebot cmplz`,
-	isSignup: `newsletter subscribe subscriptionwidget signup optin mailchimp paywall`,
+	isSignup: `newsletter subscribe subscriptionwidget signup optin mailchimp`,
 	isDialog: `modal popup remodal`,
 	isTool: `share sharing sharedaddy addthis addtoany social socials breadcrumb breadcrumbs pagination pager skip
 		skiplink searchform searchbox login respond commentform toc tableofcontents imagecredit photocredit prevpost postprev nextpost postnext likes feedback switcher captcha
 		ads adslot adunit adbanner adcontainer adwrapper advert advertisement adsbygoogle yektanet
-		tags taglist tagcloud toolbar actions actionbar reactions signature userdetails userinfo userextras postprofile
+		tags taglist tagcloud feedlinks toolbar actions actionbar reactions signature userdetails userinfo userextras postprofile
 		noprint printnone printhidden hiddenprint nocontent`,
-	isBasket:           `minicart cartdrawer`,
-	isFilter:           `filter filters facet facets sort sorting refinement refinements ordering orderby`,
-	isCounter:          `viewcount viewscount postviews countdown resultcount resultscount productcount`,
+	isBasket: `minicart cartdrawer`,
+	isFilter: `filter filters facet facets sort sorting refinement refinements ordering orderby`,
+	isCounter: `viewcount viewscount postviews countdown resultcount resultscount productcount
+commentcount commentscount commentstitle nocomments`,
 	isButton:           `btn button`,
 	isForScreenReaders: `sronly visuallyhidden screenreader`,
 	isTab:              `tab tabs tabpanel tabcontent accordion faq`,

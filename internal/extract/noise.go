@@ -12,7 +12,7 @@ var passes = [][]noiseRule{
 		(*layout).isPrompt, (*layout).isFurniture, (*layout).isInvisible, (*layout).isControl, (*layout).isSmallPrint,
 	},
 	{(*layout).isBeyondMain, (*layout).isLinkBar},
-	{(*layout).isTrailingLinks, (*layout).isStrayLink, (*layout).isLeadIn, (*layout).isAfterthought},
+	{(*layout).isTrailingLinks, (*layout).isLeadIn, (*layout).isAfterthought},
 }
 
 // findNoise returns the layout with its noise marked as dropped. The main

@@ -22,10 +22,10 @@ var (
 	relatedOpenings = keys(`related, similar products, similar articles, similar items, similar threads, you may also, you might also,
 		you may like, you might like, recommended for you, recommended products, recommended articles, recently viewed, more from,
 		more like this, more stories, more articles, more to explore, read next, read also, also read, customers also, customers who,
-		people also, frequently bought, most read, most viewed, popular posts, popular articles, recent posts,
+		people also, frequently bought, most read, trending now, keep reading, most viewed, popular posts, popular articles, recent posts,
 		بیشتر بخوانید, همچنین بخوانید, شاید بپسندید, شاید دوست داشته, ممکن است دوست داشته, پیشنهاد سردبیر, مطالب پیشنهادی,
 		پربازدید, پربیننده, پربحث, اخبار پربازدید, مطالب پربازدید, از سراسر وب, اقرأ أيضا,
-		ähnliche, mehr zum thema, auch interessant, das könnte, lire aussi, à lire aussi, articles similaires, te puede interesar`)
+		ähnliche, mehr zu, zum weiterlesen, meistgelesen, die meistgelesen, verwandte, auch interessant, das könnte, lire aussi, à lire aussi, articles similaires, te puede interesar`)
 	relatedEndings   = keys("مرتبط, مشابه, ذات صلة, relacionados, relacionadas")
 	copyrightNotices = keys("all rights reserved, کلیه حقوق, تمامی حقوق, تمام حقوق, جميع الحقوق")
 )

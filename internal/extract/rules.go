@@ -24,8 +24,7 @@ type RuleSet struct {
 }
 
 type rule struct {
-	// path is nil for a rule that covers every page.
-	path *address.Glob
+	path address.Glob
 	Selection
 }
 
@@ -56,7 +55,7 @@ func (s *RuleSet) For(page address.URL) Selection {
 		return merged
 	}
 	for _, r := range s.rules {
-		if r.path == nil || r.path.Match(page) {
+		if r.path.Match(page) {
 			merged.only = append(merged.only, r.only...)
 			merged.ignore = append(merged.ignore, r.ignore...)
 			merged.patterns = append(merged.patterns, r.patterns...)
@@ -72,7 +71,7 @@ func compileRule(r monitor.Rule) (compiled rule, err error) {
 		if err != nil {
 			return rule{}, fmt.Errorf("path: %w", err)
 		}
-		compiled.path = &path.matcher
+		compiled.path = path.matcher
 	}
 	if compiled.only, err = compileList("only_selectors", r.OnlySelectors, compileSelector); err != nil {
 		return rule{}, err
