@@ -18,6 +18,7 @@ const (
 	PlanLimit          Code = "plan_limit"
 	NotFound           Code = "not_found"
 	AlreadyExists      Code = "already_exists"
+	SiteArchived       Code = "site_archived"
 	TooLarge           Code = "too_large"
 	InvalidInput       Code = "invalid_input"
 	TooManyURLs        Code = "too_many_urls"

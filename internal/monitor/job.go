@@ -11,6 +11,8 @@ const (
 	CrawlJob JobKind = "crawl"
 	// SiteJob checks a site's robots.txt, sitemap and certificate.
 	SiteJob JobKind = "site"
+	// LinkPlanJob gathers a site's links and splits them into shares.
+	LinkPlanJob JobKind = "link_plan"
 	// LinksJob checks one share of a site's links.
 	LinksJob JobKind = "links"
 )
@@ -28,6 +30,28 @@ type Job struct {
 	URLs []string `json:"urls,omitempty"`
 	// WatchRevision is the revision of the site's watch list that URLs came from.
 	WatchRevision int64 `json:"watch_revision,omitempty"`
-	// Run names the link check that a LinksJob belongs to.
+	// Sitemap makes a SiteJob read the sitemap even if it was read in the last day.
+	Sitemap bool `json:"sitemap,omitempty"`
+	// Run names the link check that the job belongs to.
 	Run string `json:"run,omitempty"`
+}
+
+// Tally counts what jobs did.
+type Tally struct {
+	// Checked pages were fetched; Skipped ones were not due, or were held back.
+	Checked int `json:"checked"`
+	Skipped int `json:"skipped"`
+	// Changed pages got a new version; Failed ones were down, blocked or refused.
+	Changed int `json:"changed"`
+	Failed  int `json:"failed"`
+	Events  int `json:"events"`
+}
+
+// Add adds other to t.
+func (t *Tally) Add(other Tally) {
+	t.Checked += other.Checked
+	t.Skipped += other.Skipped
+	t.Changed += other.Changed
+	t.Failed += other.Failed
+	t.Events += other.Events
 }

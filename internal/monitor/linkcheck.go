@@ -1,0 +1,41 @@
+package monitor
+
+import "time"
+
+// LinkCheck is a site's latest check of its watched pages' links.
+type LinkCheck struct {
+	Run       string    `json:"run"`
+	StartedAt time.Time `json:"started_at"`
+	// RunsToday counts the checks started on Day.
+	Day       string `json:"day"`
+	RunsToday int    `json:"runs_today"`
+	// Planned is set once the links are gathered and split into Shares.
+	Planned bool `json:"planned,omitempty"`
+	Shares  int  `json:"shares,omitempty"`
+	// Links are being checked; Capped says that there were more.
+	Links  int  `json:"links,omitempty"`
+	Capped bool `json:"capped,omitempty"`
+}
+
+// LinkShare is one job's part of a link check.
+type LinkShare struct {
+	Run    string `json:"run"`
+	Number int    `json:"number"`
+	// Links are those to check. Once the share is Done, only the broken ones remain.
+	Links   []Link `json:"links,omitempty"`
+	Done    bool   `json:"done,omitempty"`
+	Checked int    `json:"checked,omitempty"`
+	// Unknown counts the links that got no verdict.
+	Unknown int `json:"unknown,omitempty"`
+}
+
+// Link is an address that watched pages link to.
+type Link struct {
+	// URL is in its readable form.
+	URL string `json:"url"`
+	// FoundOn holds the ids of the first few of the Pages that link to it.
+	FoundOn    []string `json:"found_on"`
+	Pages      int      `json:"pages"`
+	HTTPStatus int      `json:"http_status,omitempty"`
+	Failure    *Error   `json:"failure,omitempty"`
+}

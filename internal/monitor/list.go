@@ -1,0 +1,28 @@
+package monitor
+
+// The sizes of a list's page.
+const (
+	DefaultLimit = 50
+	MaxLimit     = 500
+)
+
+// Paging asks for one page of a list. Its zero value is the first page.
+type Paging struct {
+	Limit  int
+	Cursor string
+}
+
+// Size returns how many items the page may hold.
+func (p Paging) Size() int {
+	if p.Limit <= 0 {
+		return DefaultLimit
+	}
+	return min(p.Limit, MaxLimit)
+}
+
+// List is one page of a list. A filtered list may be short, or empty, before its end.
+type List[T any] struct {
+	Items []T
+	// Next is the following page's cursor, or "" on the last page.
+	Next string
+}

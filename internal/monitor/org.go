@@ -1,0 +1,63 @@
+package monitor
+
+import (
+	"time"
+	_ "time/tzdata" // Lambda and Windows have no zone database.
+)
+
+// DefaultTimezone is the time zone of an organisation that names none.
+const DefaultTimezone = "Asia/Tehran"
+
+// Org is a customer.
+type Org struct {
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Plan      Plan      `json:"plan"`
+	Timezone  string    `json:"timezone"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// CheckTimezone refuses a name that is not an IANA time zone.
+func CheckTimezone(name string) error {
+	if _, err := time.LoadLocation(name); err != nil || name == "" || name == "Local" {
+		return Errorf(InvalidInput, "unknown time zone %.60q: use an IANA name such as %s", name, DefaultTimezone)
+	}
+	return nil
+}
+
+// Location returns the organisation's time zone.
+func (o Org) Location() *time.Location {
+	location, err := time.LoadLocation(o.Timezone)
+	if err != nil {
+		return time.UTC
+	}
+	return location
+}
+
+// Day returns the organisation's calendar day at t, as YYYY-MM-DD.
+func (o Org) Day(t time.Time) string { return t.In(o.Location()).Format(time.DateOnly) }
+
+// Usage is how much of its plan an organisation takes up.
+type Usage struct {
+	Sites int `json:"sites"`
+	Pages int `json:"pages"`
+}
+
+// PagesLeft returns how many more pages the plan lets an organisation watch.
+// One that is above either limit can add nothing.
+func (u Usage) PagesLeft(plan Plan) int {
+	limits := plan.Limits()
+	if u.Sites > limits.Sites {
+		return 0
+	}
+	return max(0, limits.Pages-u.Pages)
+}
+
+// Allowance is an organisation's recent use of manual crawls.
+type Allowance struct {
+	// Starts are the times of the last minute's crawls, oldest first.
+	Starts []time.Time `json:"starts,omitempty"`
+	// Pages were fetched by hand on Day.
+	Day   string `json:"day"`
+	Pages int    `json:"pages"`
+}

@@ -1,0 +1,66 @@
+package monitor
+
+import (
+	"time"
+
+	"rasad/internal/address"
+)
+
+// Snapshot is the part of a page's content that is small enough to list.
+// The text and the links are stored apart, and named here by their hashes.
+type Snapshot struct {
+	Title           string      `json:"title,omitempty"`
+	Description     string      `json:"description,omitempty"`
+	TextLength      int         `json:"text_length,omitempty"`
+	TextHash        string      `json:"text_hash,omitempty"`
+	LinksHash       string      `json:"links_hash,omitempty"`
+	Fingerprint     string      `json:"fingerprint,omitempty"`
+	Signals         Signals     `json:"signals,omitzero"`
+	NeedsJavaScript bool        `json:"needs_javascript,omitempty"`
+	FinalURL        address.URL `json:"final_url,omitzero"`
+}
+
+// Check is when a page was fetched and how it answered.
+type Check struct {
+	CrawledAt  time.Time `json:"crawled_at,omitzero"`
+	HTTPStatus int       `json:"http_status,omitempty"`
+	ResponseMS int       `json:"response_ms,omitempty"`
+}
+
+// Page is what is known of one address now.
+type Page struct {
+	URL    address.URL `json:"url"`
+	Target Target      `json:"target"`
+	State  State       `json:"state"`
+	// Failure says why the page is down or blocked, or why its text could not be read.
+	Failure *Error `json:"failure,omitempty"`
+	Check
+	// Snapshot is of the last good response.
+	Snapshot
+	// Version numbers the latest version, made at ChangedAt; zero means none yet.
+	Version   int       `json:"version,omitempty"`
+	ChangedAt time.Time `json:"changed_at,omitzero"`
+	// Reader names the extractor revision and the rules that last read the text.
+	Reader string `json:"reader,omitempty"`
+	// Watched comes from the watch list, and is not stored with the page.
+	Watched bool `json:"-"`
+}
+
+// Version is a page's content at one time. It never changes.
+type Version struct {
+	Number int `json:"number"`
+	// Rebaselined marks a text that differs because our rules or extractor did.
+	Rebaselined bool `json:"rebaselined,omitempty"`
+	Check
+	Snapshot
+	// Delta is measured against the version before.
+	Delta
+}
+
+// Content joins a snapshot with its text and links.
+func (s Snapshot) Content(text string, links Links) Content {
+	return Content{
+		Title: s.Title, Description: s.Description, Text: text, Links: links,
+		Signals: s.Signals, NeedsJavaScript: s.NeedsJavaScript, Fingerprint: s.Fingerprint,
+	}
+}
