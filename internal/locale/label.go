@@ -15,6 +15,7 @@ var events = map[monitor.EventType]Phrase{
 	monitor.PageDown:              {"از دسترس خارج شدن صفحه", "Page down"},
 	monitor.PageBlocked:           {"مسدود شدن دسترسی به صفحه", "Page blocked"},
 	monitor.PageRecovered:         {"بازگشت صفحه", "Page recovered"},
+	monitor.SelectorUnmatched:     {"یافت نشدن بخش انتخاب‌شده", "Selector stopped matching"},
 	monitor.IndexabilityChanged:   {"تغییر وضعیت ایندکس", "Indexability changed"},
 	monitor.CanonicalChanged:      {"تغییر نشانی کنونیکال", "Canonical changed"},
 	monitor.RedirectChanged:       {"تغییر ریدایرکت", "Redirect changed"},

@@ -19,6 +19,7 @@ const (
 	NotFound           Code = "not_found"
 	AlreadyExists      Code = "already_exists"
 	SiteArchived       Code = "site_archived"
+	SitePaused         Code = "site_paused"
 	TooLarge           Code = "too_large"
 	InvalidInput       Code = "invalid_input"
 	TooManyURLs        Code = "too_many_urls"
@@ -55,4 +56,9 @@ func CodeOf(err error) Code {
 		return e.Code
 	}
 	return Internal
+}
+
+// RateLimit returns a RateLimited error that asks the caller to wait.
+func RateLimit(wait time.Duration, format string, args ...any) *Error {
+	return &Error{Code: RateLimited, Message: fmt.Sprintf(format, args...), RetryAfter: wait}
 }

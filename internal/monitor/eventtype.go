@@ -19,6 +19,9 @@ const (
 	PageRecovered EventType = "PAGE_RECOVERED"
 )
 
+// SelectorUnmatched says that a rule's only-selector stopped matching a page.
+const SelectorUnmatched EventType = "SELECTOR_UNMATCHED"
+
 // Events for a changed SEO signal.
 const (
 	IndexabilityChanged   EventType = "INDEXABILITY_CHANGED"
@@ -42,7 +45,7 @@ const (
 func EventTypes() []EventType {
 	return []EventType{
 		NewPage, TitleChanged, MetaChanged, ContentChanged, PageUpdated,
-		PageDown, PageBlocked, PageRecovered,
+		PageDown, PageBlocked, PageRecovered, SelectorUnmatched,
 		IndexabilityChanged, CanonicalChanged, RedirectChanged, H1Changed, HreflangChanged,
 		StructuredDataChanged, PriceChanged, AvailabilityChanged,
 		RobotsTxtChanged, SitemapChanged, CertificateExpiring,
@@ -51,6 +54,9 @@ func EventTypes() []EventType {
 
 // ParseEventType returns the event type with the given name.
 func ParseEventType(name string) (EventType, error) { return oneOf("event type", name, EventTypes()) }
+
+// EditsText reports whether t is one of the two events of a page's body text.
+func (t EventType) EditsText() bool { return t == ContentChanged || t == PageUpdated }
 
 // MaxExcerpt caps an event's before and after, in characters.
 const MaxExcerpt = 1000

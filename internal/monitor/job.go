@@ -55,3 +55,6 @@ func (t *Tally) Add(other Tally) {
 	t.Failed += other.Failed
 	t.Events += other.Events
 }
+
+// JobRequests is the most requests that one job has in flight.
+const JobRequests = 4

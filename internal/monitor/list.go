@@ -26,3 +26,6 @@ type List[T any] struct {
 	// Next is the following page's cursor, or "" on the last page.
 	Next string
 }
+
+// BadCursor is the refusal of a cursor that a list cannot read.
+func BadCursor() error { return Errorf(InvalidInput, "the cursor is not one that this list returned") }

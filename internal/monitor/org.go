@@ -37,6 +37,13 @@ func (o Org) Location() *time.Location {
 // Day returns the organisation's calendar day at t, as YYYY-MM-DD.
 func (o Org) Day(t time.Time) string { return t.In(o.Location()).Format(time.DateOnly) }
 
+// NextDay returns when the organisation's day after t begins.
+func (o Org) NextDay(t time.Time) time.Time {
+	location := o.Location()
+	year, month, day := t.In(location).Date()
+	return time.Date(year, month, day+1, 0, 0, 0, 0, location)
+}
+
 // Usage is how much of its plan an organisation takes up.
 type Usage struct {
 	Sites int `json:"sites"`

@@ -95,8 +95,16 @@ func (s Site) RequireCrawlable(plan Plan) error {
 	return s.RequireLive()
 }
 
-// Scheduled reports whether automatic cycles cover the site on the plan.
-func (s Site) Scheduled(plan Plan) bool { return !s.Paused && s.RequireCrawlable(plan) == nil }
+// RequireScheduled says why no background job runs for the site on the plan, if none does.
+func (s Site) RequireScheduled(plan Plan) error {
+	if err := s.RequireCrawlable(plan); err != nil || !s.Paused {
+		return err
+	}
+	return Errorf(SitePaused, "the site is paused: resume it first")
+}
+
+// Scheduled reports whether background jobs run for the site on the plan.
+func (s Site) Scheduled(plan Plan) bool { return s.RequireScheduled(plan) == nil }
 
 // ParseAddresses reads a customer's list of addresses; see address.ParseList.
 // It refuses more than limit distinct ones.

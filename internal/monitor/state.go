@@ -12,3 +12,8 @@ const (
 	Blocked   State = "blocked"
 	OverLimit State = "over_limit"
 )
+
+// ParseState returns the state with the given name.
+func ParseState(name string) (State, error) {
+	return oneOf("state", name, []State{Pending, OK, Down, Blocked, OverLimit})
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"rasad/internal/monitor"
+	"rasad/internal/table"
+)
+
+// partSize is the most compressed bytes in one item.
+const partSize = 200 << 10
+
+// compressor makes its coders on first use: most invocations need neither.
+type compressor struct {
+	encoder func() (*zstd.Encoder, error)
+	decoder func() (*zstd.Decoder, error)
+}
+
+func newCompressor() *compressor {
+	return &compressor{
+		encoder: sync.OnceValues(func() (*zstd.Encoder, error) {
+			return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+		}),
+		decoder: sync.OnceValues(func() (*zstd.Decoder, error) { return zstd.NewReader(nil) }),
+	}
+}
+
+func (c *compressor) pack(data []byte) ([]byte, error) {
+	encoder, err := c.encoder()
+	if err != nil {
+		return nil, err
+	}
+	return encoder.EncodeAll(data, nil), nil
+}
+
+func (c *compressor) unpack(packed []byte) ([]byte, error) {
+	decoder, err := c.decoder()
+	if err != nil {
+		return nil, err
+	}
+	return decoder.DecodeAll(packed, nil)
+}
+
+// bodyPart describes the item that holds one part of a body.
+type bodyPart struct {
+	Parts int `json:"parts"`
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
+}
+
+// putBody stores data under its hash, unless the site has it already.
+// Part 0 is written last, so a body that has it is whole.
+func (s *Store) putBody(ctx context.Context, site monitor.Site, data []byte) (hash string, err error) {
+	hash = hashOf(data)
+	if _, err := s.table.Get(ctx, bodyKey(site, hash, 0)); !errors.Is(err, table.ErrNotFound) {
+		return hash, err
+	}
+	packed, err := s.codec.pack(data)
+	if err != nil {
+		return "", err
+	}
+	parts := slices.Collect(slices.Chunk(packed, partSize))
+	for n, part := range slices.Backward(parts) {
+		item := encode(bodyKey(site, hash, n), 1, bodyPart{len(parts)})
+		item.Blob = part
+		if err := s.write(ctx, table.Put(item)); err != nil {
+			return "", err
+		}
+	}
+	return hash, nil
+}
+
+// body returns the data stored under hash. Its error wraps table.ErrNotFound if there is none.
+func (s *Store) body(ctx context.Context, site monitor.Site, hash string) ([]byte, error) {
+	var packed []byte
+	for n, parts := 0, 1; n < parts; n++ {
+		item, err := s.table.Get(ctx, bodyKey(site, hash, n))
+		if err != nil {
+			return nil, fmt.Errorf("read body %s: %w", hash, err)
+		}
+		part, err := decode[bodyPart](item)
+		if err != nil {
+			return nil, err
+		}
+		parts, packed = part.value.Parts, append(packed, item.Blob...)
+	}
+	data, err := s.codec.unpack(packed)
+	if err != nil {
+		return nil, fmt.Errorf("read body %s: %w", hash, err)
+	}
+	return data, nil
+}
+
+// Text returns the text that a snapshot names.
+func (s *Store) Text(ctx context.Context, site monitor.Site, of monitor.Snapshot) (string, error) {
+	if of.TextHash == "" {
+		return "", nil
+	}
+	data, err := s.body(ctx, site, of.TextHash)
+	return string(data), err
+}

@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"rasad/internal/monitor"
+	"rasad/internal/table"
+)
+
+// Format is the number of the stored format that this release writes.
+const Format = 1
+
+// ErrNewerFormat means that a later release wrote the data.
+var ErrNewerFormat = errors.New("the data was written by a newer release of Rasad; upgrade to read it")
+
+// envelope is the shape of every item's attributes.
+type envelope[T any] struct {
+	Format int `json:"format"`
+	Record T   `json:"record"`
+}
+
+// record is a value with the key and revision that it was read at.
+type record[T any] struct {
+	key table.Key
+	// revision is zero when there is no such item.
+	revision int64
+	value    T
+}
+
+func (r record[T]) found() bool { return r.revision != 0 }
+
+// save returns the write that stores r's value, unless the item changed since it was read.
+func (r record[T]) save() table.Write {
+	return table.Put(encode(r.key, r.revision+1, r.value)).IfRevision(r.revision)
+}
+
+// remove returns the write that deletes r, unless the item changed since it was read.
+func (r record[T]) remove() table.Write { return table.Delete(r.key).IfRevision(r.revision) }
+
+// put returns the write that stores a value that needs no revision of its own.
+func put[T any](key table.Key, value T) table.Write { return table.Put(encode(key, 1, value)) }
+
+func encode[T any](key table.Key, revision int64, value T) table.Item {
+	return table.Item{Key: key, Revision: revision, Attributes: marshal(envelope[T]{Format, value})}
+}
+
+// marshal encodes one of our own types, which cannot fail.
+func marshal(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("store: encode %T: %v", value, err))
+	}
+	return data
+}
+
+func decode[T any](item table.Item) (record[T], error) {
+	var e envelope[T]
+	err := json.Unmarshal(item.Attributes, &e)
+	if e.Format > Format {
+		err = fmt.Errorf("format %d: %w", e.Format, ErrNewerFormat)
+	}
+	if err != nil {
+		return record[T]{}, fmt.Errorf("read %s %s: %w", item.Partition, item.Sort, err)
+	}
+	return record[T]{item.Key, item.Revision, e.Record}, nil
+}
+
+// get reads one record. A missing one is no error: see found.
+func get[T any](ctx context.Context, s *Store, key table.Key) (record[T], error) {
+	if !plausible(key.Partition) || !plausible(key.Sort) {
+		return record[T]{key: key}, nil
+	}
+	item, err := s.table.Get(ctx, key)
+	if errors.Is(err, table.ErrNotFound) {
+		return record[T]{key: key}, nil
+	}
+	if err != nil {
+		return record[T]{}, err
+	}
+	return decode[T](item)
+}
+
+// plausible reports whether a key that holds a caller's id could be one of ours.
+func plausible(key string) bool { return len(key) <= 200 && utf8.ValidString(key) }
+
+// require is get for a record that a caller named, which should exist.
+func require[T any](ctx context.Context, s *Store, key table.Key, what string) (record[T], error) {
+	r, err := get[T](ctx, s, key)
+	if err == nil && !r.found() {
+		err = notFound(what)
+	}
+	return r, err
+}
+
+func notFound(what string) error { return monitor.Errorf(monitor.NotFound, "no such %s", what) }
+
+// getMany reads one record for each id, in order.
+func getMany[T, ID any](ctx context.Context, s *Store, ids []ID, keyOf func(ID) table.Key) ([]record[T], error) {
+	keys := make([]table.Key, len(ids))
+	for i, id := range ids {
+		keys[i] = keyOf(id)
+	}
+	items, err := s.table.GetMany(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	records := make([]record[T], len(keys))
+	for i, key := range keys {
+		records[i].key = key
+		if item, ok := items[key]; ok {
+			if records[i], err = decode[T](item); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return records, nil
+}
+
+// CheckFormat marks a new store with its format, and refuses one from a newer release.
+func (s *Store) CheckFormat(ctx context.Context) error {
+	return Retry(ctx, func() error {
+		mark, err := get[struct{}](ctx, s, formatKey())
+		if err != nil || mark.found() {
+			return err
+		}
+		return s.write(ctx, mark.save())
+	})
+}

@@ -1,0 +1,110 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+	"rasad/internal/table"
+)
+
+// CreateSite stores a new site. admit sees the organisation's usage, may add
+// warnings to the site, and returns the first watch list or refuses the site.
+func (s *Store) CreateSite(ctx context.Context, site monitor.Site, admit func(*monitor.Site, monitor.Usage) ([]address.URL, error)) (monitor.Site, error) {
+	var w watchList
+	err := Retry(ctx, func() (err error) {
+		w = watchList{site: record[monitor.Site]{key: siteKey(site.Org, site.ID), value: site}}
+		if w.usage, err = get[usage](ctx, s, usageKey(site.Org)); err != nil {
+			return err
+		}
+		if err := s.RequireHostFree(ctx, site); err != nil {
+			return err
+		}
+		urls, err := admit(&w.site.value, w.usage.value.Usage)
+		if err != nil {
+			return err
+		}
+		w.usage.value.Sites++
+		writes := append(w.add(record[Group]{}, urls), put(hostKey(site), site.ID).IfAbsent())
+		return s.write(ctx, writes...)
+	})
+	return w.site.value, err
+}
+
+// RequireHostFree refuses a new site whose host is already added in the same place.
+func (s *Store) RequireHostFree(ctx context.Context, site monitor.Site) error {
+	holder, err := get[string](ctx, s, hostKey(site))
+	if err == nil && holder.found() {
+		return monitor.Errorf(monitor.AlreadyExists, "%s is already added, as %s", site.URL.Display(), holder.value)
+	}
+	return err
+}
+
+// Site returns one of an organisation's sites, archived or not.
+func (s *Store) Site(ctx context.Context, org, id string) (monitor.Site, error) {
+	site, err := require[monitor.Site](ctx, s, siteKey(org, id), "site")
+	return site.value, err
+}
+
+// OrgAndSite returns an organisation and one of its sites.
+func (s *Store) OrgAndSite(ctx context.Context, orgID, siteID string) (monitor.Org, monitor.Site, error) {
+	org, err := s.Org(ctx, orgID)
+	if err != nil {
+		return org, monitor.Site{}, err
+	}
+	site, err := s.Site(ctx, orgID, siteID)
+	return org, site, err
+}
+
+// SiteFor returns a site of the actor's organisation, for an action that needs the given role.
+func (s *Store) SiteFor(ctx context.Context, actor monitor.Actor, role monitor.Role, id string) (monitor.Site, error) {
+	site, err := s.Site(ctx, actor.Org.ID, id)
+	if err != nil {
+		return site, err
+	}
+	return site, actor.Require(role)
+}
+
+// Sites lists the sites of an organisation that keep accepts, oldest first.
+func (s *Store) Sites(ctx context.Context, org string, paging monitor.Paging, keep func(monitor.Site) bool) (monitor.List[monitor.Site], error) {
+	return list(ctx, s, table.Prefixed(orgPartition(org), sitePrefix), paging, keep)
+}
+
+// AllSites returns all of an organisation's sites, archived ones included.
+func (s *Store) AllSites(ctx context.Context, org string) ([]monitor.Site, error) {
+	return all[monitor.Site](ctx, s, table.Prefixed(orgPartition(org), sitePrefix))
+}
+
+// UpdateSite applies edit to a site, unless it fails.
+func (s *Store) UpdateSite(ctx context.Context, org, id string, edit func(*monitor.Site) error) (monitor.Site, error) {
+	site, err := update(ctx, s, siteKey(org, id), func(site *monitor.Site) error {
+		if site.ID == "" {
+			return notFound("site")
+		}
+		return edit(site)
+	})
+	return site, tooLarge(err)
+}
+
+// ArchiveSite frees a site's quota and host, and keeps all else. Doing it again changes nothing.
+func (s *Store) ArchiveSite(ctx context.Context, org, id string) error {
+	return Retry(ctx, func() error {
+		w, err := s.loadWatchList(ctx, org, id)
+		if err != nil || w.site.value.Archived {
+			return err
+		}
+		w.usage.value.Sites--
+		w.site.value.Archived = true
+		w.roster = nil
+		return s.write(ctx, append(w.save(), table.Delete(hostKey(w.site.value)))...)
+	})
+}
+
+// tooLarge tells the customer when their input, and no fault of ours, broke a table limit.
+func tooLarge(err error) error {
+	if errors.Is(err, table.ErrLimit) {
+		return monitor.Errorf(monitor.TooLarge, "this is too much to store at once; send less")
+	}
+	return err
+}
