@@ -1,0 +1,137 @@
+// Package account manages organisations, their keys and their allowance of manual crawls.
+package account
+
+import (
+	"context"
+	"time"
+
+	"rasad/internal/monitor"
+	"rasad/internal/store"
+)
+
+// Service holds the rules of accounts. Methods that take no actor are the operator's.
+type Service struct {
+	store *store.Store
+	now   func() time.Time
+}
+
+// New returns the service.
+func New(s *store.Store, now func() time.Time) *Service { return &Service{store: s, now: now} }
+
+// CreateOrg makes an organisation and its first owner key. An empty time zone is the default one.
+func (s *Service) CreateOrg(ctx context.Context, name string, plan monitor.Plan, timezone string) (monitor.Org, IssuedKey, error) {
+	name, err := monitor.CleanName(name)
+	if err != nil {
+		return monitor.Org{}, IssuedKey{}, err
+	}
+	if timezone == "" {
+		timezone = monitor.DefaultTimezone
+	}
+	if err := monitor.CheckTimezone(timezone); err != nil {
+		return monitor.Org{}, IssuedKey{}, err
+	}
+	now := s.now()
+	org := monitor.Org{ID: monitor.NewID("org", now), Name: name, Plan: plan, Timezone: timezone, CreatedAt: now}
+	key := s.mint(org.ID, "first key", monitor.Owner)
+	return org, key, s.store.CreateOrg(ctx, org, key.Key)
+}
+
+// SetPlan moves an organisation to a plan. Nothing is deleted.
+func (s *Service) SetPlan(ctx context.Context, org string, plan monitor.Plan) (monitor.Org, error) {
+	return s.store.UpdateOrg(ctx, org, func(o *monitor.Org) { o.Plan = plan })
+}
+
+// PlanOf returns an organisation's plan.
+func (s *Service) PlanOf(ctx context.Context, id string) (monitor.Plan, error) {
+	org, err := s.store.Org(ctx, id)
+	return org.Plan, err
+}
+
+// Standing is an organisation with its use of its plan.
+type Standing struct {
+	monitor.Org
+	Usage            monitor.Usage
+	ManualPagesToday int
+}
+
+// Orgs returns every organisation, by plan and then by age.
+func (s *Service) Orgs(ctx context.Context) ([]Standing, error) {
+	var orgs []Standing
+	for _, plan := range monitor.Plans() {
+		for id, err := range s.store.OrgsOn(ctx, plan) {
+			if err != nil {
+				return nil, err
+			}
+			org, err := s.store.Org(ctx, id)
+			if err != nil {
+				return nil, err
+			}
+			standing, err := s.standing(ctx, org)
+			if err != nil {
+				return nil, err
+			}
+			orgs = append(orgs, standing)
+		}
+	}
+	return orgs, nil
+}
+
+// HasOrgs reports whether there is any organisation.
+func (s *Service) HasOrgs(ctx context.Context) (bool, error) {
+	for _, plan := range monitor.Plans() {
+		for _, err := range s.store.OrgsOn(ctx, plan) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// Org returns the actor's organisation.
+func (s *Service) Org(ctx context.Context, actor monitor.Actor) (Standing, error) {
+	return s.standing(ctx, actor.Org)
+}
+
+func (s *Service) standing(ctx context.Context, org monitor.Org) (Standing, error) {
+	usage, err := s.store.Usage(ctx, org.ID)
+	if err != nil {
+		return Standing{}, err
+	}
+	allowance, err := s.store.Allowance(ctx, org.ID)
+	return Standing{org, usage, current(allowance, org, s.now()).Pages}, err
+}
+
+// OrgEdit holds the settings to change; nil leaves one as it is.
+type OrgEdit struct {
+	Name, Timezone *string
+}
+
+// UpdateOrg changes the actor's organisation's settings.
+func (s *Service) UpdateOrg(ctx context.Context, actor monitor.Actor, edit OrgEdit) (Standing, error) {
+	if err := actor.Require(monitor.Owner); err != nil {
+		return Standing{}, err
+	}
+	if edit.Name != nil {
+		name, err := monitor.CleanName(*edit.Name)
+		if err != nil {
+			return Standing{}, err
+		}
+		edit.Name = &name
+	}
+	if edit.Timezone != nil {
+		if err := monitor.CheckTimezone(*edit.Timezone); err != nil {
+			return Standing{}, err
+		}
+	}
+	org, err := s.store.UpdateOrg(ctx, actor.Org.ID, func(o *monitor.Org) {
+		if edit.Name != nil {
+			o.Name = *edit.Name
+		}
+		if edit.Timezone != nil {
+			o.Timezone = *edit.Timezone
+		}
+	})
+	if err != nil {
+		return Standing{}, err
+	}
+	return s.standing(ctx, org)
+}

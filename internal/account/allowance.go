@@ -1,0 +1,36 @@
+package account
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"rasad/internal/monitor"
+)
+
+// Spend charges one manual crawl of so many pages to an organisation, or refuses it whole.
+func (s *Service) Spend(ctx context.Context, org monitor.Org, pages int) error {
+	return s.store.UpdateAllowance(ctx, org.ID, func(a *monitor.Allowance) error {
+		now := s.now()
+		*a = current(*a, org, now)
+		if len(a.Starts) >= monitor.ManualCrawlsPerMinute {
+			return monitor.RateLimit(a.Starts[0].Add(time.Minute).Sub(now),
+				"an organisation may start %d manual crawls a minute", monitor.ManualCrawlsPerMinute)
+		}
+		if daily := org.Plan.ManualPagesPerDay(); a.Pages+pages > daily {
+			return monitor.RateLimit(org.NextDay(now).Sub(now),
+				"this would fetch %d pages, and %d of today's %d are left", pages, max(0, daily-a.Pages), daily)
+		}
+		a.Starts, a.Pages = append(a.Starts, now), a.Pages+pages
+		return nil
+	})
+}
+
+// current drops from an allowance what no longer counts.
+func current(a monitor.Allowance, org monitor.Org, now time.Time) monitor.Allowance {
+	a.Starts = slices.DeleteFunc(a.Starts, func(start time.Time) bool { return now.Sub(start) >= time.Minute })
+	if day := org.Day(now); day > a.Day {
+		a.Day, a.Pages = day, 0
+	}
+	return a
+}

@@ -1,0 +1,120 @@
+package account
+
+import (
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"rasad/internal/monitor"
+	"rasad/internal/store"
+)
+
+// IssuedKey is a new key with its token, which is never shown again.
+type IssuedKey struct {
+	monitor.Key
+	Token string
+}
+
+// A token is "rasad_ORG_KEY_SECRET". It names its own record, so no index of
+// all tenants' keys is needed.
+const tokenPrefix = "rasad"
+
+func (s *Service) mint(org, name string, role monitor.Role) IssuedKey {
+	now := s.now()
+	id := monitor.NewID("key", now)
+	token := strings.Join([]string{tokenPrefix, strings.TrimPrefix(org, "org_"), strings.TrimPrefix(id, "key_"), monitor.NewSecret()}, "_")
+	return IssuedKey{monitor.Key{ID: id, Name: name, Role: role, Hash: hashToken(token), CreatedAt: now}, token}
+}
+
+// hashToken needs no salt or stretching: the secret is random and long.
+func hashToken(token string) string {
+	sum := sha256.Sum256([]byte(token))
+	return hex.EncodeToString(sum[:])
+}
+
+func errUnauthenticated() error {
+	return monitor.Errorf(monitor.Unauthenticated, "the API key is missing, wrong or revoked")
+}
+
+// Authenticate returns the actor that a token stands for.
+func (s *Service) Authenticate(ctx context.Context, token string) (monitor.Actor, error) {
+	parts := strings.Split(token, "_")
+	if len(parts) != 4 || parts[0] != tokenPrefix {
+		return monitor.Actor{}, errUnauthenticated()
+	}
+	actor, err := s.actor(ctx, "org_"+parts[1], "key_"+parts[2])
+	if err != nil {
+		return monitor.Actor{}, err
+	}
+	if subtle.ConstantTimeCompare([]byte(actor.Key.Hash), []byte(hashToken(token))) != 1 {
+		return monitor.Actor{}, errUnauthenticated()
+	}
+	return actor, nil
+}
+
+// actor returns the holder of a key, and checks no secret.
+func (s *Service) actor(ctx context.Context, org, key string) (actor monitor.Actor, err error) {
+	if actor.Key, err = s.store.Key(ctx, org, key); err == nil {
+		actor.Org, err = s.store.Org(ctx, org)
+	}
+	if monitor.CodeOf(err) == monitor.NotFound {
+		err = errUnauthenticated()
+	}
+	return actor, err
+}
+
+// CreateKey issues a key for the actor's organisation.
+func (s *Service) CreateKey(ctx context.Context, actor monitor.Actor, name string, role monitor.Role) (IssuedKey, error) {
+	if err := actor.Require(monitor.Owner); err != nil {
+		return IssuedKey{}, err
+	}
+	return s.IssueKey(ctx, actor.Org.ID, name, role)
+}
+
+// IssueKey issues a key for any organisation, as when its owner has lost theirs.
+func (s *Service) IssueKey(ctx context.Context, org, name string, role monitor.Role) (IssuedKey, error) {
+	name, err := monitor.CleanName(name)
+	if err != nil {
+		return IssuedKey{}, err
+	}
+	if _, err := monitor.ParseRole(string(role)); err != nil {
+		return IssuedKey{}, err
+	}
+	if _, err := s.store.Org(ctx, org); err != nil {
+		return IssuedKey{}, err
+	}
+	key := s.mint(org, name, role)
+	return key, s.store.CreateKey(ctx, org, key.Key)
+}
+
+// Keys lists the organisation's keys.
+func (s *Service) Keys(ctx context.Context, actor monitor.Actor, paging monitor.Paging) (monitor.List[monitor.Key], error) {
+	if err := actor.Require(monitor.Owner); err != nil {
+		return monitor.List[monitor.Key]{}, err
+	}
+	return s.store.Keys(ctx, actor.Org.ID, paging)
+}
+
+// RevokeKey deletes a key, unless it is the last owner key.
+func (s *Service) RevokeKey(ctx context.Context, actor monitor.Actor, id string) error {
+	if err := actor.Require(monitor.Owner); err != nil {
+		return err
+	}
+	if _, err := s.store.Key(ctx, actor.Org.ID, id); err != nil {
+		return err
+	}
+	return store.Retry(ctx, func() error {
+		keys, err := s.store.AllKeys(ctx, actor.Org.ID)
+		if err != nil {
+			return err
+		}
+		survivor := slices.IndexFunc(keys, func(k monitor.Key) bool { return k.Role == monitor.Owner && k.ID != id })
+		if survivor < 0 {
+			return monitor.Errorf(monitor.InvalidInput, "the last owner key cannot be revoked: create another one first")
+		}
+		return s.store.DeleteKey(ctx, actor.Org.ID, id, keys[survivor].ID)
+	})
+}

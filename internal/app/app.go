@@ -1,0 +1,64 @@
+// Package app wires the services to a table, a queue and a fetcher. Both
+// homes, the Lambda functions and `rasad serve`, start here.
+package app
+
+import (
+	"cmp"
+	"log/slog"
+	"time"
+
+	"rasad/internal/account"
+	"rasad/internal/audit"
+	"rasad/internal/crawl"
+	"rasad/internal/fetch"
+	"rasad/internal/history"
+	"rasad/internal/queue"
+	"rasad/internal/schedule"
+	"rasad/internal/site"
+	"rasad/internal/store"
+	"rasad/internal/table"
+	"rasad/internal/worker"
+)
+
+// Config is what the services stand on.
+type Config struct {
+	Table table.Table
+	Queue queue.Queue
+	// Requests, if set, takes the jobs that customers ask for in place of Queue.
+	Requests queue.Queue
+	Fetcher  *fetch.Client
+	Now      func() time.Time
+	Logger   *slog.Logger
+	// ParseBudget is how many bytes of HTML are parsed at once; zero is crawl.DefaultParseBudget.
+	ParseBudget int64
+}
+
+// App is the set of services.
+type App struct {
+	Accounts *account.Service
+	Sites    *site.Service
+	Crawls   *crawl.Service
+	Audits   *audit.Service
+	History  *history.Service
+	Schedule *schedule.Service
+	Worker   *worker.Service
+
+	Now    func() time.Time
+	Logger *slog.Logger
+}
+
+// New builds the services. It does no I/O.
+func New(c Config) *App {
+	// Stored times are in UTC, and no finer than the keys that hold them.
+	now := func() time.Time { return c.Now().UTC().Truncate(time.Microsecond) }
+	s := store.New(c.Table)
+	a := &App{Now: now, Logger: c.Logger}
+	a.Accounts = account.New(s, now)
+	a.Schedule = schedule.New(s, a.Accounts, c.Queue, cmp.Or(c.Requests, c.Queue), now)
+	a.Sites = site.New(s, c.Fetcher, a.Schedule, now, c.Logger)
+	a.Crawls = crawl.New(s, crawl.NewReader(c.Fetcher, c.ParseBudget, now), a.Accounts, now, c.Logger)
+	a.Audits = audit.New(s, c.Fetcher, a.Schedule, now)
+	a.History = history.New(s, now)
+	a.Worker = worker.New(s, a.Crawls, a.Audits, now)
+	return a
+}

@@ -1,0 +1,176 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"rasad/internal/address"
+	"rasad/internal/fetch"
+	"rasad/internal/monitor"
+	"rasad/internal/store"
+)
+
+const (
+	// sitemapInterval is a little under a day, so that a daily plan's jitter never skips one.
+	sitemapInterval = 24*time.Hour - 10*time.Minute
+	sitemapTime     = time.Minute
+)
+
+// inspection is one run of a site job.
+type inspection struct {
+	*Service
+	site     monitor.Site
+	robots   *fetch.RobotsCache
+	next     store.Audit
+	findings []monitor.Finding
+}
+
+// Inspect runs a site job: robots.txt and the certificate each cycle, the sitemap daily.
+func (s *Service) Inspect(ctx context.Context, org monitor.Org, site monitor.Site, job monitor.Job) (monitor.Tally, error) {
+	old, err := s.store.Audit(ctx, site)
+	if err != nil {
+		return monitor.Tally{}, err
+	}
+	now := s.now()
+	sitemapAsked := job.Sitemap && old.SitemapAt.Before(job.Due)
+	if !sitemapAsked && (old.Due.Equal(job.Due) || !old.CheckedAt.Before(job.Due)) {
+		return monitor.Tally{}, nil
+	}
+	in := &inspection{Service: s, site: site, robots: s.fetcher.Robots(), next: old}
+	in.next.CheckedAt, in.next.Due = now, job.Due
+	err = in.checkRobots(ctx, now)
+	if err == nil && (sitemapAsked || now.Sub(old.SitemapAt) >= sitemapInterval) {
+		in.next.SitemapAt = now
+		err = in.checkSitemap(ctx)
+	}
+	if monitor.CodeOf(err) == monitor.AddressNotAllowed {
+		return monitor.Tally{}, nil
+	}
+	if err != nil {
+		return monitor.Tally{}, err
+	}
+
+	occurrences := make([]monitor.Occurrence, len(in.findings))
+	for i, finding := range in.findings {
+		occurrences[i] = monitor.Occurrence{Finding: finding, URL: site.URL, Target: site.Target()}
+	}
+	err = s.store.RecordAudit(ctx, org, site, old, in.next, occurrences, s.now())
+	if errors.Is(err, store.ErrStale) {
+		return monitor.Tally{}, nil // Another job has just made the same checks.
+	}
+	return monitor.Tally{Events: len(occurrences)}, err
+}
+
+// checkRobots also checks the certificate, which the same request shows.
+func (in *inspection) checkRobots(ctx context.Context, now time.Time) error {
+	robots, err := in.robots.Get(ctx, in.site.URL)
+	if err != nil {
+		return err
+	}
+	in.checkCertificate(robots.CertificateExpires, now)
+	if robots.Failure != nil {
+		return nil
+	}
+	old, rules := in.next.Robots, robots.File.Rules()
+	if in.next.Robots, err = in.store.SaveList(ctx, in.site, "robots", []string{rules}, old); err != nil || old == "" || old == in.next.Robots {
+		return err
+	}
+	before, ok, err := in.store.List(ctx, in.site, old)
+	if ok {
+		in.findings = append(in.findings, robotsFinding(before, strings.Split(rules, "\n")))
+	}
+	return err
+}
+
+// robotsFinding shows both sets of rules whole if they fit, and else the lines that differ.
+func robotsFinding(before, after []string) monitor.Finding {
+	lines := func(list []string) string { return strings.TrimSpace(strings.Join(list, "\n")) }
+	if max(len(lines(before)), len(lines(after))) > monitor.MaxExcerpt {
+		if removed, added := missing(before, after), missing(after, before); len(removed)+len(added) > 0 {
+			before, after = removed, added
+		}
+	}
+	return monitor.NewFinding(monitor.RobotsTxtChanged, lines(before), lines(after))
+}
+
+// checkCertificate warns once at 14 days and once at 3, for each certificate.
+func (in *inspection) checkCertificate(expires, now time.Time) {
+	if expires.IsZero() {
+		return
+	}
+	if !expires.Equal(in.next.CertificateExpires) {
+		in.next.CertificateExpires, in.next.WarnedDays = expires, 0
+	}
+	for _, days := range []int{3, 14} {
+		if expires.Sub(now) > time.Duration(days)*24*time.Hour {
+			continue
+		}
+		if in.next.WarnedDays == 0 || days < in.next.WarnedDays {
+			in.next.WarnedDays = days
+			in.findings = append(in.findings, monitor.NewFinding(monitor.CertificateExpiring, "", expires.UTC().Format(time.RFC3339)))
+		}
+		return
+	}
+}
+
+// checkSitemap compares two readings only if the same parts were unreadable in
+// both, so that a file that fails to load removes no addresses.
+func (in *inspection) checkSitemap(ctx context.Context) error {
+	walk, cancel := context.WithTimeout(ctx, sitemapTime)
+	defer cancel()
+	var urls []string
+	report, err := in.fetcher.WalkSitemaps(walk, fetch.SitemapsOf(in.site, in.robots), func(u address.URL) bool {
+		urls = append(urls, u.Display())
+		return true
+	})
+	if err = errors.Join(err, ctx.Err()); err != nil || walk.Err() != nil {
+		return err
+	}
+	gaps := ""
+	if !report.Complete {
+		gaps = monitor.Digest(report.Warnings...)
+	}
+	old := in.next
+	in.next.LatestGaps = gaps
+	if old.Sitemap != "" && gaps != "" && gaps != old.SitemapGaps && gaps != old.LatestGaps {
+		return nil // Perhaps a passing fault: the last reading stays, for one more day.
+	}
+	in.next.SitemapGaps = gaps
+	in.next.Sitemap, err = in.store.SaveList(ctx, in.site, "sitemap", urls, old.Sitemap)
+	if err != nil || old.Sitemap == "" || old.Sitemap == in.next.Sitemap || gaps != old.SitemapGaps {
+		return err
+	}
+	before, ok, err := in.store.List(ctx, in.site, old.Sitemap)
+	if removed, added := missing(before, urls), missing(urls, before); ok && len(removed)+len(added) > 0 {
+		in.findings = append(in.findings, monitor.NewFinding(monitor.SitemapChanged, excerpt(removed), excerpt(added)))
+	}
+	return err
+}
+
+// missing returns the items of list that other lacks.
+func missing(list, other []string) (absent []string) {
+	present := make(map[string]bool, len(other))
+	for _, item := range other {
+		present[item] = true
+	}
+	for _, item := range list {
+		if !present[item] {
+			absent = append(absent, item)
+		}
+	}
+	return absent
+}
+
+// excerpt lists as many whole addresses as fit an event, and counts the rest.
+func excerpt(urls []string) string {
+	room := monitor.MaxExcerpt - len("\n… +50000")
+	for i, u := range urls {
+		if room -= len([]rune(u)) + 1; room < 0 && i > 0 {
+			return fmt.Sprintf("%s\n… +%d", strings.Join(urls[:i], "\n"), len(urls)-i)
+		}
+	}
+	return strings.Join(urls, "\n")
+}

@@ -1,0 +1,51 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+	"rasad/internal/store"
+)
+
+// Preview is what a page would yield under some rules.
+type Preview struct {
+	URL        address.URL
+	State      monitor.State
+	HTTPStatus int
+	// Failure says why there is no text.
+	Failure *monitor.Error
+	monitor.Content
+}
+
+// Preview fetches one of the site's pages, by default its root, and reads it under
+// the given rules, or under the saved ones if rules is nil. It records nothing,
+// and counts as a manual crawl of one page.
+func (s *Service) Preview(ctx context.Context, actor monitor.Actor, siteID, typed string, rules []monitor.Rule) (Preview, error) {
+	ctx, cancel := context.WithTimeout(ctx, manualFetchTime)
+	defer cancel()
+	site, urls, err := s.admit(ctx, actor, siteID, monitor.Own, []string{typed})
+	if err != nil {
+		return Preview{}, err
+	}
+	if rules != nil {
+		site.Rules = rules
+	}
+	v, err := s.visit(actor.Org, site, site.Target())
+	if err != nil {
+		return Preview{}, err
+	}
+	if err := s.accounts.Spend(ctx, actor.Org, 1); err != nil {
+		return Preview{}, err
+	}
+	obs, err := v.observe(ctx, urls[0], store.Head{}, store.Memo{})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return Preview{URL: urls[0], State: monitor.Pending, Failure: errOutOfTime()}, nil
+	}
+	if err != nil {
+		return Preview{}, err
+	}
+	obs.release()
+	return Preview{obs.url, obs.state, obs.status, obs.failure, obs.content}, nil
+}

@@ -1,0 +1,94 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"rasad/internal/monitor"
+	"rasad/internal/store"
+)
+
+const (
+	// recordTime bounds the recording of one observation.
+	recordTime = 20 * time.Second
+	// writeAttempts is how often a store fault is tried again, since the write may have landed.
+	writeAttempts = 3
+)
+
+// record writes what an observation changes. before is the head as read before the fetch.
+func (v *visit) record(ctx context.Context, obs *observation, before store.Head) (Result, error) {
+	id, digest := monitor.NewID("obs", obs.ended), obs.digest()
+	var result Result
+	head, faults := &before, 0
+	attempt := func() error {
+		if head == nil {
+			heads, err := v.store.Heads(ctx, v.site, obs.url.ID())
+			if err != nil {
+				return err
+			}
+			head = &heads[0]
+		}
+		switch {
+		case head.WrittenBy(id):
+			return nil // Only the reply was lost, and result is still that write's.
+		case head.Digest == digest:
+			result = obs.result()
+			result.memo.Head = head.Revision
+			return nil
+		case head.Revision != before.Revision && obs.started.Before(head.ObservedAt):
+			// Another check overlapped this one and may have seen a later page.
+			// If it did not, the next check finds the difference.
+			result = obs.result()
+			return nil
+		}
+		change, judged, err := v.prepare(ctx, obs, *head)
+		if err != nil {
+			return err
+		}
+		change.ID, change.Head.Digest, result = id, digest, judged
+		return v.store.Record(ctx, v.org, v.site, change, v.now())
+	}
+	err := store.Retry(ctx, func() error {
+		err := attempt()
+		if head = nil; err != nil && !errors.Is(err, store.ErrStale) {
+			if faults++; faults < writeAttempts {
+				return store.ErrStale
+			}
+		}
+		return err
+	})
+	return result, err
+}
+
+// prepare judges an observation against the stored page.
+func (v *visit) prepare(ctx context.Context, obs *observation, head store.Head) (store.Change, Result, error) {
+	page, err := v.store.StoredPage(ctx, v.site, obs.url.ID())
+	if err != nil {
+		return store.Change{}, Result{}, err
+	}
+	// With the same fingerprint and reader, the new text compares as the stored one would.
+	oldText := obs.content.Text
+	if obs.state == monitor.OK && (page.Fingerprint != obs.content.Fingerprint || page.Reader != obs.reader || obs.failure != nil) {
+		if oldText, err = v.store.Text(ctx, v.site, page.Snapshot); err != nil {
+			return store.Change{}, Result{}, err
+		}
+	}
+	page.Target = v.target
+	change, delta := judge(page, oldText, obs)
+
+	change.Head = head
+	change.Head.State, change.Head.ObservedAt = obs.state, obs.ended
+	change.Head.Setting, change.Head.Reader = obs.setting, obs.reader
+	result := obs.result()
+	result.recorded, result.memo.Head = true, head.Revision+1
+	result.Versioned = change.Version != nil
+	result.Baseline = result.Versioned && page.Version == 0
+	if obs.failure == nil {
+		result.Delta = delta
+	}
+	for _, o := range change.Occurrences {
+		result.Findings = append(result.Findings, o.Finding)
+	}
+	return change, result, nil
+}

@@ -1,0 +1,38 @@
+package history
+
+import (
+	"context"
+	"iter"
+
+	"rasad/internal/monitor"
+)
+
+// Events lists a site's events by the time of their last update, newest first.
+func (s *Service) Events(ctx context.Context, actor monitor.Actor, siteID string, filter monitor.EventFilter, paging monitor.Paging) (monitor.List[monitor.Event], error) {
+	site, err := s.store.SiteFor(ctx, actor, monitor.Viewer, siteID)
+	if err != nil {
+		return monitor.List[monitor.Event]{}, err
+	}
+	return s.store.Events(ctx, site, filter, paging)
+}
+
+// allEvents yields every event that the filter selects. It ends after an error.
+func (s *Service) allEvents(ctx context.Context, actor monitor.Actor, siteID string, filter monitor.EventFilter) iter.Seq2[monitor.Event, error] {
+	return func(yield func(monitor.Event, error) bool) {
+		for paging := (monitor.Paging{Limit: monitor.MaxLimit}); ; {
+			events, err := s.Events(ctx, actor, siteID, filter, paging)
+			if err != nil {
+				yield(monitor.Event{}, err)
+				return
+			}
+			for _, event := range events.Items {
+				if !yield(event, nil) {
+					return
+				}
+			}
+			if paging.Cursor = events.Next; paging.Cursor == "" {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+)
+
+const (
+	// summaryDays is the period of a summary that names no start, today included.
+	summaryDays = 30
+	// summaryBudget is how many events a summary reads, newest first.
+	summaryBudget = 50_000
+	topPages      = 10
+)
+
+// Counts are numbers of event rows.
+type Counts struct {
+	Events int
+	ByType map[monitor.EventType]int
+	// ByBand counts edits of the text: CONTENT_CHANGED and PAGE_UPDATED.
+	ByBand map[monitor.Band]int
+}
+
+func newCounts() Counts {
+	return Counts{ByType: map[monitor.EventType]int{}, ByBand: map[monitor.Band]int{}}
+}
+
+func (c *Counts) add(e monitor.Event) {
+	c.Events++
+	c.ByType[e.Type]++
+	if e.Type.EditsText() {
+		c.ByBand[e.Band]++
+	}
+}
+
+// DayCounts are one calendar day's counts.
+type DayCounts struct {
+	Day string
+	Counts
+}
+
+// PageCounts say how much one page changed.
+type PageCounts struct {
+	URL address.URL
+	// Events counts rows, and Occurrences their repeats too. NEW_PAGE is no change, and is left out.
+	Events, Occurrences int
+	// WordsChanged adds up each day's largest edits, and Band is the highest.
+	WordsChanged int
+	Band         monitor.Band
+}
+
+func (p *PageCounts) add(e monitor.Event) {
+	p.URL = e.URL
+	p.Events++
+	p.Occurrences += e.Occurrences
+	if e.Type.EditsText() {
+		p.WordsChanged += e.WordsChanged()
+	}
+	if e.Band.Rank() > p.Band.Rank() {
+		p.Band = e.Band
+	}
+}
+
+// Summary counts a period's events.
+type Summary struct {
+	Since, Until time.Time
+	Counts
+	// Days holds the days that had events, oldest first.
+	Days []DayCounts
+	// TopPages changed most.
+	TopPages []PageCounts
+	// Complete is false if the period has too many events; the newest are counted.
+	Complete bool
+}
+
+// Summary counts the events updated in a period, by default the last 30 days.
+func (s *Service) Summary(ctx context.Context, actor monitor.Actor, siteID string, since, until time.Time) (Summary, error) {
+	if until.IsZero() {
+		until = s.now()
+	}
+	if since.IsZero() {
+		since = actor.Org.NextDay(until).AddDate(0, 0, -summaryDays)
+	}
+	summary := Summary{Since: since, Until: until, Counts: newCounts(), Complete: true}
+	days, pages := map[string]DayCounts{}, map[string]PageCounts{}
+	for e, err := range s.allEvents(ctx, actor, siteID, monitor.EventFilter{Since: since, Until: until}) {
+		if err != nil {
+			return Summary{}, err
+		}
+		if summary.Complete = summary.Events < summaryBudget; !summary.Complete {
+			break
+		}
+		summary.add(e)
+		day, ok := days[e.Day]
+		if !ok {
+			day = DayCounts{e.Day, newCounts()}
+		}
+		day.add(e)
+		days[e.Day] = day
+		if e.PageID != "" && e.Type != monitor.NewPage {
+			page := pages[e.PageID]
+			page.add(e)
+			pages[e.PageID] = page
+		}
+	}
+	summary.Days = slices.SortedFunc(maps.Values(days), func(a, b DayCounts) int { return cmp.Compare(a.Day, b.Day) })
+	summary.TopPages = slices.SortedFunc(maps.Values(pages), func(a, b PageCounts) int {
+		return cmp.Or(cmp.Compare(b.WordsChanged, a.WordsChanged), cmp.Compare(b.Occurrences, a.Occurrences), cmp.Compare(a.URL.String(), b.URL.String()))
+	})
+	summary.TopPages = summary.TopPages[:min(len(pages), topPages)]
+	return summary, nil
+}

@@ -1,0 +1,69 @@
+package schedule
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"rasad/internal/address"
+	"rasad/internal/monitor"
+)
+
+// Request queues jobs of one site that no cycle would plan again. The first
+// two start at once and the rest a second apart, so that they do not all reach
+// the site together.
+func (s *Service) Request(ctx context.Context, jobs ...monitor.Job) error {
+	return send(ctx, s.requests, jobs, func(i int) time.Duration { return time.Duration(i-1) * time.Second })
+}
+
+// Baseline queues the first check of the given watched pages, or of the whole
+// site if none is given. Pages that were ever checked are left to their cycle.
+func (s *Service) Baseline(ctx context.Context, org monitor.Org, site monitor.Site, only ...address.URL) error {
+	if !site.Scheduled(org.Plan) {
+		return nil
+	}
+	jobs, err := s.planSite(ctx, org, site, site.CreatedAt)
+	if err != nil {
+		return err
+	}
+	if len(only) > 0 {
+		wanted := make(map[string]bool, len(only))
+		for _, u := range only {
+			wanted[u.Display()] = true
+		}
+		jobs = slices.DeleteFunc(jobs, func(job monitor.Job) bool {
+			return !slices.ContainsFunc(job.URLs, func(u string) bool { return wanted[u] })
+		})
+	}
+	return s.Request(ctx, jobs...)
+}
+
+// Recheck queues a check of a site's whole watch list and its sitemap, charges
+// it to the manual allowance, and returns the number of pages.
+func (s *Service) Recheck(ctx context.Context, actor monitor.Actor, siteID string) (int, error) {
+	site, err := s.store.SiteFor(ctx, actor, monitor.Member, siteID)
+	if err != nil {
+		return 0, err
+	}
+	if err := site.RequireScheduled(actor.Org.Plan); err != nil {
+		return 0, err
+	}
+	jobs, err := s.planSite(ctx, actor.Org, site, s.now())
+	if err != nil {
+		return 0, err
+	}
+	jobs[0].Sitemap = true
+	pages := countPages(jobs)
+	if err := s.accounts.Spend(ctx, actor.Org, pages); err != nil {
+		return 0, err
+	}
+	return pages, s.Request(ctx, jobs...)
+}
+
+func (s *Service) planSite(ctx context.Context, org monitor.Org, site monitor.Site, due time.Time) ([]monitor.Job, error) {
+	cutoff, err := s.store.Cutoff(ctx, org)
+	if err != nil {
+		return nil, err
+	}
+	return s.plan(ctx, site, cutoff, at(due))
+}

@@ -1,0 +1,111 @@
+package site
+
+import (
+	"context"
+	"slices"
+
+	"rasad/internal/address"
+	"rasad/internal/fetch"
+	"rasad/internal/monitor"
+)
+
+// ImportRequest says which of a sitemap's addresses to add.
+type ImportRequest struct {
+	// Include is a path glob; empty means every address.
+	Include string
+	// Limit caps the addresses added; zero leaves that to the plan.
+	Limit  int
+	DryRun bool
+}
+
+// Import is what a sitemap import added, or would add.
+type Import struct {
+	Pages []monitor.Page
+	// Complete is false if another call could add more.
+	Complete bool
+	Warnings []string
+}
+
+// ImportSitemap adds the sitemap's addresses that are not yet watched, in
+// order, as far as the plan has room. Calling it again goes on.
+func (s *Service) ImportSitemap(ctx context.Context, actor monitor.Actor, id string, req ImportRequest) (Import, error) {
+	site, err := s.live(ctx, actor, monitor.Member, id)
+	if err != nil {
+		return Import{}, err
+	}
+	include, err := address.ParseGlob(req.Include)
+	if err != nil {
+		return Import{}, monitor.Errorf(monitor.InvalidInput, "include: %v", err)
+	}
+	if req.Limit < 0 {
+		return Import{}, monitor.Errorf(monitor.InvalidInput, "the limit cannot be negative")
+	}
+	used, err := s.store.Usage(ctx, actor.Org.ID)
+	if err != nil {
+		return Import{}, err
+	}
+	room := used.PagesLeft(actor.Org.Plan)
+	if req.Limit > 0 {
+		room = min(room, req.Limit)
+	}
+	urls, result, err := s.furtherAddresses(ctx, site, include, room)
+	if err != nil {
+		return Import{}, err
+	}
+	if !req.DryRun {
+		added, err := s.watchWhatFits(ctx, actor.Org, id, urls)
+		if err != nil {
+			return Import{}, err
+		}
+		result.Complete = result.Complete && len(added) == len(urls)
+		urls = added
+	}
+	for _, u := range urls {
+		result.Pages = append(result.Pages, monitor.Page{URL: u, Target: site.Target(), State: monitor.Pending, Watched: !req.DryRun})
+	}
+	if room == 0 && !result.Complete {
+		result.Warnings = append(result.Warnings, "the plan has no room for more pages")
+	}
+	return result, nil
+}
+
+// furtherAddresses returns up to room of the sitemap's addresses that match and are not watched.
+func (s *Service) furtherAddresses(ctx context.Context, site monitor.Site, include address.Glob, room int) ([]address.URL, Import, error) {
+	watched, err := s.store.WatchedIDs(ctx, site)
+	if err != nil {
+		return nil, Import{}, err
+	}
+	visit, cancel := context.WithTimeout(ctx, visitTime)
+	defer cancel()
+	var urls []address.URL
+	more := false
+	report, err := s.fetcher.WalkSitemaps(visit, fetch.SitemapsOf(site, s.fetcher.Robots()), func(u address.URL) bool {
+		if include.Match(u) && !watched[u.ID()] {
+			if more = len(urls) == room; !more {
+				urls = append(urls, u)
+			}
+		}
+		return !more
+	})
+	return urls, Import{Complete: !more && (report.Complete || !report.Found && visit.Err() == nil), Warnings: report.Warnings}, err
+}
+
+func (s *Service) watchWhatFits(ctx context.Context, org monitor.Org, id string, urls []address.URL) (added []address.URL, err error) {
+	// Few enough that the longest addresses fit one transaction.
+	const batchSize = 400
+	var site monitor.Site
+	for batch := range slices.Chunk(urls, batchSize) {
+		var fitted []address.URL
+		site, fitted, err = s.store.Watch(ctx, org.ID, id, batch, func(site monitor.Site, used monitor.Usage, fresh []address.URL) ([]address.URL, error) {
+			return fresh[:min(len(fresh), used.PagesLeft(org.Plan))], site.RequireLive()
+		})
+		if err != nil {
+			return nil, err
+		}
+		added = append(added, fitted...)
+	}
+	if len(added) > 0 {
+		s.queueBaseline(ctx, org, site, added...)
+	}
+	return added, nil
+}
