@@ -1,0 +1,62 @@
+package view
+
+import (
+	"time"
+
+	"rasad/internal/account"
+	"rasad/internal/monitor"
+)
+
+// Org is an organisation, its plan's limits and its use of them.
+type Org struct {
+	ID        string       `json:"id"`
+	Name      string       `json:"name"`
+	Timezone  string       `json:"timezone"`
+	Plan      monitor.Plan `json:"plan"`
+	CreatedAt time.Time    `json:"created_at"`
+	Limits    Limits       `json:"limits"`
+	Usage     Usage        `json:"usage"`
+}
+
+// Limits are what a plan allows.
+type Limits struct {
+	CrawlIntervalSeconds  int `json:"crawl_interval_seconds" doc:"0 when the plan cannot crawl."`
+	Pages                 int `json:"pages"`
+	Sites                 int `json:"sites"`
+	ManualCrawlsPerMinute int `json:"manual_crawls_per_minute"`
+	ManualPagesPerDay     int `json:"manual_pages_per_day"`
+}
+
+// Usage is how much of the limits is taken.
+type Usage struct {
+	Pages            int `json:"pages"`
+	Sites            int `json:"sites"`
+	ManualPagesToday int `json:"manual_pages_today"`
+}
+
+// NewOrg shows an organisation.
+func NewOrg(o account.Standing) Org {
+	org := Org{
+		ID: o.ID, Name: o.Name, Timezone: o.Timezone, Plan: o.Plan, CreatedAt: o.CreatedAt,
+		Usage: Usage{o.Usage.Pages, o.Usage.Sites, o.ManualPagesToday},
+	}
+	if limits := o.Plan.Limits(); o.Plan.CanCrawl() {
+		org.Limits = Limits{int(limits.Interval.Seconds()), limits.Pages, limits.Sites, monitor.ManualCrawlsPerMinute, o.Plan.ManualPagesPerDay()}
+	}
+	return org
+}
+
+// Key is an API key.
+type Key struct {
+	ID        string       `json:"id"`
+	Name      string       `json:"name"`
+	Role      monitor.Role `json:"role"`
+	CreatedAt time.Time    `json:"created_at"`
+	Key       string       `json:"key,omitempty" doc:"The secret, shown once, on creation."`
+}
+
+// NewKey shows a key without its secret.
+func NewKey(k monitor.Key) Key { return NewIssuedKey(account.IssuedKey{Key: k}) }
+
+// NewIssuedKey shows a new key with its secret.
+func NewIssuedKey(k account.IssuedKey) Key { return Key{k.ID, k.Name, k.Role, k.CreatedAt, k.Token} }

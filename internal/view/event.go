@@ -1,0 +1,94 @@
+package view
+
+import (
+	"time"
+
+	"rasad/internal/history"
+	"rasad/internal/locale"
+	"rasad/internal/monitor"
+)
+
+// Finding is one change, with its old and new value.
+type Finding struct {
+	Type   monitor.EventType `json:"type"`
+	Before string            `json:"before"`
+	After  string            `json:"after"`
+}
+
+// NewFinding shows a finding.
+func NewFinding(f monitor.Finding) Finding { return Finding(f) }
+
+// Types returns the findings' types.
+func Types(findings []monitor.Finding) []monitor.EventType {
+	return Each(findings, func(f monitor.Finding) monitor.EventType { return f.Type })
+}
+
+// Event is the one row for a page, a type and a day.
+type Event struct {
+	ID string `json:"id"`
+	Finding
+	Label  string `json:"label"`
+	PageID string `json:"page_id,omitempty" doc:"Absent for a site event, whose url is the site's root."`
+	Address
+	Target      monitor.Target `json:"target"`
+	Day         string         `json:"day" format:"date" doc:"In the organisation's time zone."`
+	CreatedAt   time.Time      `json:"created_at"`
+	UpdatedAt   time.Time      `json:"updated_at"`
+	Occurrences int            `json:"occurrences"`
+	Delta
+	FromVersion int `json:"from_version" doc:"0 when there was none."`
+	ToVersion   int `json:"to_version"`
+}
+
+// NewEvent shows an event.
+func NewEvent(e monitor.Event, lang locale.Language) Event {
+	return Event{
+		ID: e.ID, Finding: NewFinding(e.Finding), Label: lang.Event(e.Type), PageID: e.PageID, Address: NewAddress(e.URL),
+		Target: e.Target, Day: e.Day, CreatedAt: e.CreatedAt, UpdatedAt: e.UpdatedAt, Occurrences: e.Occurrences,
+		Delta: NewDelta(e.Delta), FromVersion: e.FromVersion, ToVersion: e.ToVersion,
+	}
+}
+
+// Counts are numbers of event rows.
+type Counts struct {
+	Events int                       `json:"events"`
+	ByType map[monitor.EventType]int `json:"by_type"`
+	ByBand map[monitor.Band]int      `json:"by_band" doc:"Counts CONTENT_CHANGED and PAGE_UPDATED."`
+}
+
+// DayCounts are one day's counts.
+type DayCounts struct {
+	Day string `json:"day" format:"date"`
+	Counts
+}
+
+// PageCounts say how much one page changed.
+type PageCounts struct {
+	PageID string `json:"page_id"`
+	Address
+	Events       int          `json:"events"`
+	Occurrences  int          `json:"occurrences"`
+	WordsChanged int          `json:"words_changed"`
+	Band         monitor.Band `json:"band,omitempty"`
+}
+
+// Summary counts a period's events.
+type Summary struct {
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until"`
+	Counts
+	ByDay    []DayCounts  `json:"by_day" doc:"The days that had events, oldest first."`
+	TopPages []PageCounts `json:"top_pages" doc:"The ten pages that changed most."`
+	Complete bool         `json:"complete" doc:"False if only the newest 50,000 events were counted."`
+}
+
+// NewSummary shows a summary.
+func NewSummary(s history.Summary) Summary {
+	return Summary{
+		Since: s.Since.UTC(), Until: s.Until.UTC(), Counts: Counts(s.Counts), Complete: s.Complete,
+		ByDay: Each(s.Days, func(d history.DayCounts) DayCounts { return DayCounts{d.Day, Counts(d.Counts)} }),
+		TopPages: Each(s.TopPages, func(p history.PageCounts) PageCounts {
+			return PageCounts{p.URL.ID(), NewAddress(p.URL), p.Events, p.Occurrences, p.WordsChanged, p.Band}
+		}),
+	}
+}

@@ -1,0 +1,66 @@
+package view
+
+import (
+	"time"
+
+	"rasad/internal/monitor"
+	"rasad/internal/site"
+)
+
+// Site is an own site or a competitor.
+type Site struct {
+	ID string `json:"id"`
+	Address
+	CompetitorOf      string    `json:"competitor_of,omitempty" doc:"The own site that this competitor is registered under."`
+	Verified          bool      `json:"verified"`
+	VerificationToken string    `json:"verification_token,omitempty"`
+	Proofs            *Proofs   `json:"proofs,omitempty" doc:"Any one of these verifies the site. Absent once it is verified."`
+	Paused            bool      `json:"paused"`
+	Archived          bool      `json:"archived"`
+	Warnings          []string  `json:"warnings" doc:"What went wrong while the first watch list was built."`
+	WatchedPages      int       `json:"watched_pages"`
+	HeldUntil         time.Time `json:"held_until,omitzero" doc:"When the site's last Retry-After ends, or ended."`
+	CreatedAt         time.Time `json:"created_at"`
+}
+
+// Proofs are the three ways to verify a site.
+type Proofs struct {
+	MetaTag   string `json:"meta_tag" doc:"Put this on the root page."`
+	FileURL   string `json:"file_url" doc:"Serve the token here."`
+	TXTName   string `json:"txt_name"`
+	TXTRecord string `json:"txt_record" doc:"Publish this DNS TXT record at txt_name."`
+}
+
+// NewSite shows a site.
+func NewSite(s monitor.Site) Site {
+	shown := Site{
+		ID: s.ID, Address: NewAddress(s.URL), CompetitorOf: s.CompetitorOf, Verified: s.Verified, VerificationToken: s.Token,
+		Paused: s.Paused, Archived: s.Archived, Warnings: Array(s.Warnings), WatchedPages: s.Watched,
+		HeldUntil: s.HeldUntil, CreatedAt: s.CreatedAt,
+	}
+	if !s.Verified {
+		p := site.ProofsOf(s)
+		shown.Proofs = &Proofs{p.MetaTag, p.FileURL.String(), p.TXTName, p.TXTRecord}
+	}
+	return shown
+}
+
+// Rules are a site's rules.
+type Rules struct {
+	Rules []monitor.Rule `json:"rules" doc:"Every rule whose path glob matches a page applies to it; no path means every page."`
+}
+
+// NewRules shows a site's rules.
+func NewRules(s monitor.Site) Rules { return Rules{Array(s.Rules)} }
+
+// SitemapImport is what an import added, or would add.
+type SitemapImport struct {
+	Items    []Page   `json:"items"`
+	Complete bool     `json:"complete" doc:"False if the sitemap has, or may have, further matching addresses."`
+	Warnings []string `json:"warnings"`
+}
+
+// NewSitemapImport shows an import.
+func NewSitemapImport(i site.Import) SitemapImport {
+	return SitemapImport{Each(i.Pages, NewPage), i.Complete, Array(i.Warnings)}
+}
