@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"strconv"
+
+	"rasad/internal/app"
+	"rasad/internal/machine"
+	"rasad/internal/monitor"
+	"rasad/internal/view"
+)
+
+type adminCommands struct {
+	CreateOrg  createOrgCommand  `cmd:"" help:"Create an organisation, and print its owner key."`
+	SetPlan    setPlanCommand    `cmd:"" help:"Move an organisation to another plan."`
+	ListOrgs   listOrgsCommand   `cmd:"" help:"List the organisations."`
+	CreateKey  createKeyCommand  `cmd:"" help:"Create a key for an organisation."`
+	VerifySite verifySiteCommand `cmd:"" help:"Mark a site as verified without a proof."`
+}
+
+// with opens the store that the flags name for the length of use.
+func (c *adminCommands) with(ctx context.Context, in *invocation, use func(*app.App) error) error {
+	return in.withMachine(ctx, machine.StoreFile, func(m *machine.Machine) error { return use(m.App) })
+}
+
+type createOrgCommand struct {
+	Name     string       `required:"" help:"The organisation's name."`
+	Plan     monitor.Plan `required:"" enum:"${plans}" help:"One of ${enum}."`
+	Timezone string       `default:"Asia/Tehran" help:"The IANA time zone that its days follow."`
+	JSON     bool         `name:"json" help:"Print org_id and api_key as JSON."`
+}
+
+func (c *createOrgCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	return admin.with(ctx, in, func(a *app.App) error {
+		org, key, err := a.Accounts.CreateOrg(ctx, c.Name, c.Plan, c.Timezone)
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			return in.printJSON(map[string]string{"org_id": org.ID, "api_key": key.Token})
+		}
+		return in.printTable([][]string{{"organisation", org.ID}, {"owner key", key.Token}})
+	})
+}
+
+type setPlanCommand struct {
+	Org  string       `arg:"" help:"The organisation's id."`
+	Plan monitor.Plan `arg:"" enum:"${plans}" help:"One of ${enum}."`
+}
+
+func (c *setPlanCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	return admin.with(ctx, in, func(a *app.App) error {
+		org, err := a.Accounts.SetPlan(ctx, c.Org, c.Plan)
+		if err == nil {
+			in.printf("%s is on the plan %s.\n", org.ID, org.Plan)
+		}
+		return err
+	})
+}
+
+type listOrgsCommand struct {
+	JSON bool `name:"json" help:"Print the list as JSON."`
+}
+
+func (c *listOrgsCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	return admin.with(ctx, in, func(a *app.App) error {
+		orgs, err := a.Accounts.Orgs(ctx)
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			return in.printJSON(view.List[view.Org]{Items: view.Each(orgs, view.NewOrg)})
+		}
+		rows := [][]string{{"ID", "PLAN", "SITES", "PAGES", "TIME ZONE", "NAME"}}
+		for _, o := range orgs {
+			rows = append(rows, []string{o.ID, string(o.Plan), strconv.Itoa(o.Usage.Sites), strconv.Itoa(o.Usage.Pages), o.Timezone, o.Name})
+		}
+		return in.printTable(rows)
+	})
+}
+
+type createKeyCommand struct {
+	Org  string       `arg:"" help:"The organisation's id."`
+	Name string       `default:"operator-issued key" help:"What the key is for."`
+	Role monitor.Role `default:"owner" enum:"viewer,member,admin,owner" help:"One of ${enum}."`
+	JSON bool         `name:"json" help:"Print the key as JSON, as the API does."`
+}
+
+func (c *createKeyCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	return admin.with(ctx, in, func(a *app.App) error {
+		key, err := a.Accounts.IssueKey(ctx, c.Org, c.Name, c.Role)
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			return in.printJSON(view.NewIssuedKey(key))
+		}
+		in.printf("%s\n", key.Token)
+		return nil
+	})
+}
+
+type verifySiteCommand struct {
+	Org  string `arg:"" help:"The organisation's id."`
+	Site string `arg:"" help:"The site's id."`
+}
+
+func (c *verifySiteCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	return admin.with(ctx, in, func(a *app.App) error {
+		site, err := a.Sites.Vouch(ctx, c.Org, c.Site)
+		if err == nil {
+			in.printf("%s is verified.\n", site.URL.Display())
+		}
+		return err
+	})
+}

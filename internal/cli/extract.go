@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"rasad/internal/monitor"
+	"rasad/internal/view"
+)
+
+type extractCommand struct {
+	JSON    bool     `name:"json" help:"Print one line of JSON for each input."`
+	URL     string   `placeholder:"BASE" help:"The address that the files came from, for resolving their links."`
+	Sources []string `arg:"" name:"file|url" help:"HTML or text files, - for standard input, or addresses."`
+}
+
+// extraction is one line of JSON.
+type extraction struct {
+	Source string `json:"source"`
+	*view.Content
+	Error string `json:"error,omitempty"`
+}
+
+func (c *extractCommand) Run(ctx context.Context, in *invocation) error {
+	sources, err := in.sources(c.URL)
+	if err != nil {
+		return err
+	}
+	defer sources.fetcher.Close()
+	failed := 0
+	for i, source := range c.Sources {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		line := extraction{Source: source}
+		if content, err := sources.read(ctx, source); err != nil {
+			line.Error = err.Error()
+			failed++
+		} else {
+			line.Content = new(view.NewContent(content))
+		}
+		switch {
+		case c.JSON:
+			err = in.printJSON(line)
+		case line.Content == nil:
+			fmt.Fprintf(in.Stderr, "rasad: %s: %s\n", oneLine(source), oneLine(line.Error))
+		default:
+			if i > failed {
+				in.printf("\n")
+			}
+			err = printContent(in, source, *line.Content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return unread(failed, len(c.Sources))
+}
+
+func printContent(in *invocation, source string, c view.Content) error {
+	rows := [][]string{
+		{"source", source}, {"title", c.Title}, {"description", c.Description},
+		{"text", fmt.Sprintf("%d characters, fingerprint %s", c.TextLength, c.Fingerprint)},
+		{"links", fmt.Sprintf("%d internal, %d external, %d invalid", len(c.InternalLinks), len(c.ExternalLinks), len(c.InvalidLinks))},
+	}
+	if c.NeedsJavaScript {
+		rows = append(rows, []string{"needs_javascript", "true"})
+	}
+	signals, err := signalRows(c.Signals)
+	if err == nil {
+		err = in.printTable(append(rows, signals...))
+	}
+	in.printf("\n%s\n", printable(c.Text))
+	return err
+}
+
+// signalRows lists the signals under the names that the API gives them.
+func signalRows(signals monitor.Signals) (rows [][]string, err error) {
+	signals.Revision = 0
+	data, err := json.Marshal(signals)
+	if err != nil {
+		return nil, err
+	}
+	var fields map[string]json.RawMessage
+	err = json.Unmarshal(data, &fields)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		rows = append(rows, []string{name, string(fields[name])})
+	}
+	return rows, err
+}

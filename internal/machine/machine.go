@@ -1,0 +1,86 @@
+// Package machine runs Rasad on one machine: SQLite for the table, a queue in
+// memory, and timers in place of EventBridge.
+package machine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"time"
+
+	"rasad/internal/app"
+	"rasad/internal/fetch"
+	"rasad/internal/monitor"
+	"rasad/internal/queue/local"
+	"rasad/internal/queue/spool"
+	"rasad/internal/store"
+	"rasad/internal/table"
+	"rasad/internal/table/sqlite"
+)
+
+// The files in a data directory.
+const (
+	// StoreFile holds the organisations and their history.
+	StoreFile = "rasad.db"
+	// PersonalFile holds the baselines of `rasad check`.
+	PersonalFile = "check.db"
+)
+
+// Config says where a machine keeps its data, and what it may reach.
+type Config struct {
+	Dir string
+	// File is StoreFile unless set.
+	File   string
+	Fetch  fetch.Options
+	Now    func() time.Time
+	Logger *slog.Logger
+	// Wrap, if set, stands between the services and the table, to count or disturb its calls.
+	Wrap func(table.Table) table.Table
+}
+
+// Machine is the services with their local drivers.
+type Machine struct {
+	*app.App
+	table   *sqlite.Table
+	fetcher *fetch.Client
+	queue   *local.Queue
+	spool   *spool.Queue
+}
+
+// Open opens the data directory, creating it on first use. Several processes may have it open.
+func Open(ctx context.Context, c Config) (*Machine, error) {
+	path := filepath.Join(c.Dir, cmp.Or(c.File, StoreFile))
+	file, err := sqlite.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if err := store.New(file).CheckFormat(ctx); err != nil {
+		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), file.Close())
+	}
+	var t table.Table = file
+	if c.Wrap != nil {
+		t = c.Wrap(t)
+	}
+	c.Fetch.Now = c.Now
+	m := &Machine{table: file, fetcher: fetch.New(c.Fetch), queue: local.New(local.Options{Logger: c.Logger}), spool: spool.New(t, c.Now)}
+	m.App = app.New(app.Config{Table: t, Queue: m.queue, Requests: m.spool, Fetcher: m.fetcher, Now: c.Now, Logger: c.Logger})
+	return m, nil
+}
+
+// Close releases the data directory.
+func (m *Machine) Close() error {
+	m.fetcher.Close()
+	return m.table.Close()
+}
+
+// handle runs one job, and takes it out of the spool if it came from there.
+func (m *Machine) handle(ctx context.Context, body []byte) (monitor.Tally, error) {
+	tally, err := m.Worker.Handle(ctx, body)
+	if err != nil {
+		return tally, err
+	}
+	return tally, m.spool.Done(ctx, body)
+}
