@@ -1,0 +1,25 @@
+package functions_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+func TestNoFunctionLinksSQLiteOrTheCommandLine(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-tags", "lambda.norpc", "./...").CombinedOutput()
+	if err != nil {
+		t.Fatalf("go list: %v\n%s", err, out)
+	}
+	packages := "\n" + string(out)
+	for _, wanted := range []string{"rasad/internal/table/dynamo", "time/tzdata"} {
+		if !strings.Contains(packages, "\n"+wanted+"\n") {
+			t.Errorf("the functions do not link %s", wanted)
+		}
+	}
+	for _, unwanted := range []string{"modernc.org/", "rasad/internal/table/sqlite", "rasad/internal/cli\n", "github.com/alecthomas/kong", "testing\n"} {
+		if strings.Contains(packages, "\n"+unwanted) {
+			t.Errorf("a function links %s", unwanted)
+		}
+	}
+}

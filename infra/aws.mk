@@ -1,0 +1,60 @@
+# Building, deploying and testing the Lambda functions. See docs/deploy.md.
+# A new function needs a folder in functions/ and a build-LOGICALID line here.
+
+FUNCTIONS = $(notdir $(patsubst %/main.go,%,$(wildcard functions/*/main.go)))
+STAGE ?= staging
+SAM_CONFIG = --config-file "$(CURDIR)/infra/samconfig.toml" --config-env $(STAGE)
+
+# Outside the checkout, so that `sam build` never copies them.
+AWS_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rasad/aws-tools-$(firstword $(shell cksum < infra/tools.txt))
+CONDA ?= $(firstword $(shell command -v micromamba || command -v mamba || command -v conda))
+
+# Whatever runs under this cannot reach AWS, or use the account of whoever runs it.
+OFFLINE = env -u AWS_PROFILE -u AWS_SESSION_TOKEN AWS_EC2_METADATA_DISABLED=true AWS_ENDPOINT_URL=http://127.0.0.1:4566 \
+	AWS_ACCESS_KEY_ID=local AWS_SECRET_ACCESS_KEY=local AWS_REGION=us-east-1 AWS_DEFAULT_REGION=us-east-1 \
+	RASAD_AWS_TOOLS="$(AWS_TOOLS)"
+PYTHON = $(OFFLINE) "$(AWS_TOOLS)/bin/python" -B
+
+# $(call bootstrap,FUNCTION,FOLDER,ENVIRONMENT)
+bootstrap = CGO_ENABLED=0 $(3) $(GO) build -trimpath -tags lambda.norpc -ldflags '-s -w' -o "$(2)/bootstrap" ./functions/$(1)
+LAMBDA = GOOS=linux GOARCH=arm64
+
+.PHONY: build-lambdas validate deploy aws-tools aws-local test-aws
+
+build-lambdas: $(FUNCTIONS:%=lambda-%) ## Build dist/lambda/*/bootstrap for arm64
+
+lambda-%:
+	$(call bootstrap,$*,dist/lambda/$*,$(LAMBDA))
+
+# `sam build` calls these.
+build-DispatcherFunction: ; $(call bootstrap,dispatcher,$(ARTIFACTS_DIR),$(LAMBDA))
+build-CrawlerFunction: ; $(call bootstrap,crawler,$(ARTIFACTS_DIR),$(LAMBDA))
+build-ApiFunction: ; $(call bootstrap,api,$(ARTIFACTS_DIR),$(LAMBDA))
+
+validate: aws-tools ## Lint template.yaml
+	$(PYTHON) -c 'from cfnlint.runner import main; main()' template.yaml
+
+deploy: ## Build and deploy STAGE (staging or production) with the SAM CLI
+	@command -v sam >/dev/null || { echo "make deploy needs the AWS SAM CLI (sam) on the PATH" >&2; exit 1; }
+	sam build $(SAM_CONFIG)
+	sam deploy $(SAM_CONFIG) $(ARGS)
+
+aws-tools:
+	@test -f "$(AWS_TOOLS)/installed" || { \
+		test -n "$(CONDA)" || { echo "the AWS test tools need micromamba, mamba or conda on the PATH" >&2; exit 1; }; \
+		echo "Installing the AWS test tools in $(AWS_TOOLS)"; \
+		"$(CONDA)" create -y -q -p "$(AWS_TOOLS)" --override-channels -c conda-forge --file infra/tools.txt && touch "$(AWS_TOOLS)/installed"; }
+
+aws-local: aws-tools ## Serve a stand-in for DynamoDB and SQS on 127.0.0.1:4566
+	$(PYTHON) infra/standin.py
+
+# make invoke-api EVENT=events/api-get-org.json KEY=...
+invoke-dispatcher: EVENT ?= events/schedule-full.json
+invoke-crawler: EVENT ?= events/queue-batch.json
+invoke-api: EVENT ?= events/api-health.json
+invoke-%: aws-tools
+	@$(call bootstrap,$*,bin/lambda/$*)
+	@$(PYTHON) infra/invoke.py $* "$(EVENT)" --key "$(KEY)" --org "$(ORG)" --site "$(SITE)" --url "$(URL)"
+
+test-aws: validate ## Test the real functions against stand-ins for AWS
+	$(OFFLINE) $(GO) test -tags aws -count=1 $(ARGS) ./infra/...

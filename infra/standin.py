@@ -1,0 +1,70 @@
+"""Serves moto on loopback as DynamoDB and SQS, with the template's own table and queues.
+
+Prints its address once it is ready. POST /_stacks/NAME creates another set,
+named NAME-Table, NAME-JobQueue and so on.
+"""
+
+import argparse
+import json
+import logging
+import os
+import sys
+import threading
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from werkzeug.serving import make_server
+
+import stack
+
+
+class StandIn:
+    """A WSGI application in front of moto."""
+
+    def __init__(self) -> None:
+        self.address = ""
+        self.template = stack.translate()
+        self.moto = DomainDispatcherApplication(create_backend_app)
+        # moto corrupts a table when transactions overlap.
+        self.dynamodb = threading.Lock()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if environ["PATH_INFO"].startswith("/_stacks/"):
+            self.deploy(environ["PATH_INFO"].removeprefix("/_stacks/"))
+            start_response("204 No Content", [])
+            return []
+        if environ.get("HTTP_X_AMZ_TARGET", "").startswith("DynamoDB"):
+            with self.dynamodb:
+                return list(self.moto(environ, start_response))
+        return self.moto(environ, start_response)
+
+    def deploy(self, name: str) -> None:
+        cloudformation = stack.session().client("cloudformation", endpoint_url=self.address)
+        cloudformation.create_stack(StackName=name, TemplateBody=json.dumps(stack.storage(self.template, name)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int, default=4566, help="0 picks a free one")
+    parser.add_argument("--until-eof", action="store_true", help="stop when standard input closes")
+    arguments = parser.parse_args()
+
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    app = StandIn()
+    server = make_server("127.0.0.1", arguments.port, app, threaded=True)
+    app.address = f"http://127.0.0.1:{server.server_port}"
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    app.deploy("local")
+    print(app.address, flush=True)
+    try:
+        if arguments.until_eof:
+            sys.stdin.read()
+        else:
+            threading.Event().wait()
+    finally:
+        os._exit(0)  # moto's threads would hold up a normal exit
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+// Package deployed wires Rasad to DynamoDB and SQS for the Lambda functions.
+package deployed
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/netip"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"time"
+	_ "time/tzdata" // Lambda's image has no time zones
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"rasad/internal/app"
+	"rasad/internal/fetch"
+	"rasad/internal/lambdas"
+	"rasad/internal/queue/sqs"
+	"rasad/internal/table/dynamo"
+)
+
+// Settings are what a function reads from its environment.
+type Settings struct {
+	Function, Table, QueueURL string
+	Allow                     []netip.Prefix
+	// Memory is the function's, in bytes, or zero if unknown.
+	Memory int64
+}
+
+// ReadSettings reads every variable that a function uses, the AWS SDK's aside.
+func ReadSettings(getenv func(string) string) (s Settings, err error) {
+	s.Function = cmp.Or(getenv("AWS_LAMBDA_FUNCTION_NAME"), "local")
+	if megabytes, err := strconv.ParseInt(getenv("AWS_LAMBDA_FUNCTION_MEMORY_SIZE"), 10, 32); err == nil {
+		s.Memory = megabytes << 20
+	}
+	s.Table, s.QueueURL = getenv("RASAD_TABLE"), getenv("RASAD_QUEUE_URL")
+	if s.Allow, err = fetch.ParseAllowList([]string{getenv("RASAD_ALLOW_NET")}); err != nil {
+		return s, fmt.Errorf("RASAD_ALLOW_NET: %w", err)
+	}
+	if s.Table == "" || s.QueueURL == "" {
+		return s, fmt.Errorf("RASAD_TABLE (%q) and RASAD_QUEUE_URL (%q) must both be set", s.Table, s.QueueURL)
+	}
+	return s, nil
+}
+
+// Start serves Lambda's invocations with the handler that build returns. It does not return.
+func Start(build func(lambdas.Function, *app.App) any) {
+	settings, err := ReadSettings(os.Getenv)
+	f := lambdas.NewFunction(settings.Function, os.Stdout)
+	var a *app.App
+	if err == nil {
+		a, err = open(context.Background(), settings, f)
+	}
+	if err != nil {
+		f.Log.Error("the function cannot start", "error", err)
+		os.Exit(1)
+	}
+	if settings.Memory > 0 {
+		// Collect harder as the limit nears, rather than be killed at it.
+		debug.SetMemoryLimit(settings.Memory / 10 * 8)
+	}
+	lambda.Start(build(f, a))
+}
+
+func open(ctx context.Context, s Settings, f lambdas.Function) (*app.App, error) {
+	t, err := dynamo.Open(ctx, s.Table)
+	if err != nil {
+		return nil, err
+	}
+	q, err := sqs.Open(ctx, s.QueueURL)
+	if err != nil {
+		return nil, err
+	}
+	return app.New(app.Config{
+		Table: t, Queue: q, Fetcher: fetch.New(fetch.Options{Allow: s.Allow}), Now: time.Now, Logger: f.Log,
+		// A parsed page takes about ten times its size, so this is a quarter of the memory.
+		ParseBudget: s.Memory / 40,
+	}), nil
+}

@@ -1,0 +1,490 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Rasad, a page-change monitor for SEO teams
+
+Parameters:
+  AlarmEmail:
+    Type: String
+    Default: ""
+    AllowedPattern: ^$|^[^@\s]+@[^@\s]+$
+    Description: Where alarms are mailed. Empty leaves the alarm topic without a subscriber.
+  Schedules:
+    Type: String
+    Default: ENABLED
+    AllowedValues: [ENABLED, DISABLED]
+    Description: DISABLED stops the automatic cycles, as during a restore.
+  CrawlerConcurrency:
+    Type: Number
+    Default: 20
+    MinValue: 2
+    MaxValue: 1000
+    Description: The most crawler invocations at once.
+  CrawlerBatchSize:
+    Type: Number
+    Default: 10
+    MinValue: 1
+    MaxValue: 50
+    Description: Jobs that one crawler invocation works on side by side. A job is up to 25 pages.
+  CrawlerMemory:
+    Type: Number
+    Default: 1024
+    MinValue: 512
+    MaxValue: 10240
+    Description: The crawler's memory in MB. Allow 100 for each job of a batch.
+  ApiRateLimit:
+    Type: Number
+    Default: 50
+    MinValue: 1
+    Description: Requests a second that the API accepts, from all customers together.
+  ApiBurstLimit:
+    Type: Number
+    Default: 100
+    MinValue: 1
+    Description: Requests that the API accepts in a burst.
+  LogRetentionDays:
+    Type: Number
+    Default: 30
+    AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731]
+    Description: How long logs are kept.
+  AllowNet:
+    Type: String
+    Default: ""
+    Description: Private ranges that may be crawled, as CIDRs with commas between. Leave it empty for customers you do not trust.
+
+Conditions:
+  HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasSchedules: !Equals [!Ref Schedules, ENABLED]
+
+Globals:
+  Function:
+    Runtime: provided.al2023
+    Architectures: [arm64]
+    Handler: bootstrap
+    Environment:
+      Variables:
+        RASAD_TABLE: !Ref Table
+        RASAD_QUEUE_URL: !Ref JobQueue
+        RASAD_ALLOW_NET: !Ref AllowNet
+        # Empty means AWS itself. `sam local` overrides only the variables named here.
+        AWS_ENDPOINT_URL: ""
+
+Resources:
+  # ---- Storage and queues
+
+  Table:
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+      KeySchema:
+        - {AttributeName: pk, KeyType: HASH}
+        - {AttributeName: sk, KeyType: RANGE}
+      TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+      DeletionProtectionEnabled: true
+
+  JobQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 1080 # six times the crawler's timeout
+      MessageRetentionPeriod: 345600 # 4 days
+      SqsManagedSseEnabled: true
+      RedrivePolicy:
+        deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn
+        maxReceiveCount: 5
+
+  DeadLetterQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      MessageRetentionPeriod: 1209600 # 14 days, the most
+      SqsManagedSseEnabled: true
+
+  # ---- Dispatcher: turns a plan's cycle into jobs
+
+  DispatcherFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      CodeUri: .
+      Role: !GetAtt DispatcherRole.Arn
+      LoggingConfig: {LogGroup: !Ref DispatcherLogs}
+      MemorySize: 512
+      Timeout: 600
+      EventInvokeConfig: {MaximumRetryAttempts: 2, MaximumEventAgeInSeconds: 3600}
+
+  DispatcherLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  DispatcherRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}
+      Policies:
+        - PolicyName: dispatcher
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query"]
+                Resource: !GetAtt Table.Arn
+              - Effect: Allow
+                Action: ["sqs:SendMessage"]
+                Resource: !GetAtt JobQueue.Arn
+              - Effect: Allow
+                Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
+                Resource: !GetAtt DispatcherLogs.Arn
+
+  # One rule for each plan, counted from midnight UTC. SAM's Schedule event
+  # cannot pass both the plan and the scheduled time.
+
+  FreeRule:
+    Type: AWS::Events::Rule
+    Properties:
+      ScheduleExpression: cron(0 0 * * ? *)
+      State: !Ref Schedules
+      Targets:
+        - Id: dispatcher
+          Arn: !GetAtt DispatcherFunction.Arn
+          InputTransformer:
+            InputPathsMap: {time: $.time}
+            InputTemplate: '{"plan": "free", "scheduled_at": "<time>"}'
+
+  FreeRulePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref DispatcherFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt FreeRule.Arn
+
+  TrialRule:
+    Type: AWS::Events::Rule
+    Properties:
+      ScheduleExpression: cron(0 * * * ? *)
+      State: !Ref Schedules
+      Targets:
+        - Id: dispatcher
+          Arn: !GetAtt DispatcherFunction.Arn
+          InputTransformer:
+            InputPathsMap: {time: $.time}
+            InputTemplate: '{"plan": "trial", "scheduled_at": "<time>"}'
+
+  TrialRulePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref DispatcherFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt TrialRule.Arn
+
+  BasicRule:
+    Type: AWS::Events::Rule
+    Properties:
+      ScheduleExpression: cron(0 0/6 * * ? *)
+      State: !Ref Schedules
+      Targets:
+        - Id: dispatcher
+          Arn: !GetAtt DispatcherFunction.Arn
+          InputTransformer:
+            InputPathsMap: {time: $.time}
+            InputTemplate: '{"plan": "basic", "scheduled_at": "<time>"}'
+
+  BasicRulePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref DispatcherFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt BasicRule.Arn
+
+  ProRule:
+    Type: AWS::Events::Rule
+    Properties:
+      ScheduleExpression: cron(0 * * * ? *)
+      State: !Ref Schedules
+      Targets:
+        - Id: dispatcher
+          Arn: !GetAtt DispatcherFunction.Arn
+          InputTransformer:
+            InputPathsMap: {time: $.time}
+            InputTemplate: '{"plan": "pro", "scheduled_at": "<time>"}'
+
+  ProRulePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref DispatcherFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt ProRule.Arn
+
+  FullRule:
+    Type: AWS::Events::Rule
+    Properties:
+      ScheduleExpression: cron(0/15 * * * ? *)
+      State: !Ref Schedules
+      Targets:
+        - Id: dispatcher
+          Arn: !GetAtt DispatcherFunction.Arn
+          InputTransformer:
+            InputPathsMap: {time: $.time}
+            InputTemplate: '{"plan": "full", "scheduled_at": "<time>"}'
+
+  FullRulePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref DispatcherFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt FullRule.Arn
+
+  # ---- Crawler: works on the jobs
+
+  CrawlerFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      CodeUri: .
+      Role: !GetAtt CrawlerRole.Arn
+      LoggingConfig: {LogGroup: !Ref CrawlerLogs}
+      MemorySize: !Ref CrawlerMemory
+      Timeout: 180 # 25 pages, 4 at a time, 15 seconds each, take 105
+      Events:
+        Jobs:
+          Type: SQS
+          Properties:
+            Queue: !GetAtt JobQueue.Arn
+            BatchSize: !Ref CrawlerBatchSize
+            MaximumBatchingWindowInSeconds: 5
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            ScalingConfig: {MaximumConcurrency: !Ref CrawlerConcurrency}
+
+  CrawlerLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  CrawlerRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}
+      Policies:
+        - PolicyName: crawler
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query", "dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:ConditionCheckItem"]
+                Resource: !GetAtt Table.Arn
+              - Effect: Allow
+                # It sends the shares of a link check.
+                Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:SendMessage"]
+                Resource: !GetAtt JobQueue.Arn
+              - Effect: Allow
+                Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
+                Resource: !GetAtt CrawlerLogs.Arn
+
+  # ---- API: the routes, and manual crawls
+
+  ApiFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      CodeUri: .
+      Role: !GetAtt ApiRole.Arn
+      LoggingConfig: {LogGroup: !Ref ApiLogs}
+      MemorySize: 1024
+      Timeout: 29 # an HTTP API waits 30 seconds
+      Events:
+        Everything:
+          Type: HttpApi
+          Properties: {ApiId: !Ref HttpApi, PayloadFormatVersion: "2.0"}
+
+  ApiLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  ApiRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}
+      Policies:
+        - PolicyName: api
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query", "dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:ConditionCheckItem"]
+                Resource: !GetAtt Table.Arn
+              - Effect: Allow
+                Action: ["sqs:SendMessage"]
+                Resource: !GetAtt JobQueue.Arn
+              - Effect: Allow
+                Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
+                Resource: !GetAtt ApiLogs.Arn
+
+  HttpApi:
+    Type: AWS::Serverless::HttpApi
+    Properties:
+      DefaultRouteSettings:
+        ThrottlingRateLimit: !Ref ApiRateLimit
+        ThrottlingBurstLimit: !Ref ApiBurstLimit
+
+  # ---- Alarms
+
+  AlarmTopic:
+    Type: AWS::SNS::Topic
+
+  AlarmSubscription:
+    Type: AWS::SNS::Subscription
+    Condition: HasAlarmEmail
+    Properties: {TopicArn: !Ref AlarmTopic, Protocol: email, Endpoint: !Ref AlarmEmail}
+
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A job failed five times and waits in the dead-letter queue.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetterQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  QueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A job has waited 45 minutes, which is longer than its delay and one redelivery.
+      Namespace: AWS/SQS
+      MetricName: ApproximateAgeOfOldestMessage
+      Dimensions: [{Name: QueueName, Value: !GetAtt JobQueue.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 2700
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  SilentDispatcherAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasSchedules
+    Properties:
+      AlarmDescription: No cycle was dispatched for 30 minutes, and one is due every 15.
+      Namespace: Rasad
+      MetricName: Cycles
+      Dimensions: [{Name: Function, Value: !Ref DispatcherFunction}]
+      Statistic: Sum
+      Period: 1800
+      EvaluationPeriods: 1
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  DispatcherErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The dispatcher failed, crashed or timed out.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref DispatcherFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  CrawlerErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The crawler failed, crashed or timed out.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref CrawlerFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  ApiErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The API function failed, crashed or timed out.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref ApiFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  ServerErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The API answered five requests with a 5xx status in five minutes.
+      Namespace: AWS/ApiGateway
+      MetricName: 5xx
+      Dimensions: [{Name: ApiId, Value: !Ref HttpApi}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 5
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+Outputs:
+  ApiUrl:
+    Description: The API's address.
+    Value: !Sub https://${HttpApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+  TableName:
+    Description: For `rasad admin --table`.
+    Value: !Ref Table
+  QueueUrl:
+    Description: The job queue.
+    Value: !Ref JobQueue
+  DeadLetterQueueUrl:
+    Description: For reading dead letters.
+    Value: !Ref DeadLetterQueue
+  DeadLetterQueueArn:
+    Description: For redriving dead letters.
+    Value: !GetAtt DeadLetterQueue.Arn
+  AlarmTopicArn:
+    Description: Subscribe to it to hear of alarms.
+    Value: !Ref AlarmTopic
