@@ -71,7 +71,7 @@ func (l *layout) isSiteMenu(i int) bool {
 	if !l.facts[i].own.has(isMenu) || l.isBulk(i, paragraph) {
 		return false
 	}
-	if !l.inContent(i) && l.precedesContent(i) {
+	if l.precedesContent(i) && (!l.inContent(i) || l.isLinks(i)) {
 		return true
 	}
 	return (l.isLinks(i) || l.outsideMain(i)) && !l.facts[i].own.has(isTab) && !l.hasOffer(i)
@@ -91,6 +91,6 @@ func (l *layout) isSideRail(i int) bool {
 	case l.outsideMain(i):
 		return true
 	}
-	isNote := f.left.links == 0 && (f.left.length >= sentence || !f.own.has(isLandmark) && l.isBulk(i, 0))
+	isNote := f.left.links == 0 && (l.inContent(i) || f.left.length >= sentence || !f.own.has(isLandmark) && l.isBulk(i, 0))
 	return !isNote
 }

@@ -11,7 +11,7 @@ func (l *layout) isRelatedRail(i int) bool {
 	case f.own.has(isRelated):
 		return !l.isWholePage(i)
 	case f.left.links == 0:
-		return (next == 0 || l.isLinks(next)) && l.isRelatedTitle(i)
+		return (next > 0 && l.isLinks(next) || next == 0 && f.own.has(isHeading)) && l.isRelatedTitle(i)
 	case f.previous > 0 && l.isLinks(i) && l.isRelatedTitle(f.previous):
 		return true
 	}
@@ -28,7 +28,8 @@ func (l *layout) isWholePage(i int) bool {
 }
 
 func (l *layout) isRelatedTitle(i int) bool {
-	return l.boxes[i].length < 2*phrase && l.boxes[i].links < 2 && l.standsAlone(i) && announcesRelated(l.textOf(i))
+	return l.boxes[i].length < 2*phrase && l.boxes[i].links < 2 && l.boxes[i].node.DataAtom != atom.Td &&
+		l.standsAlone(i) && announcesRelated(l.textOf(i))
 }
 
 // isPrompt finds cookie notices, sign-up boxes, pop-ups and forms to write in.
@@ -100,5 +101,5 @@ func (l *layout) isInvisible(i int) bool {
 // isSmallPrint finds the copyright line at the foot of a page.
 func (l *layout) isSmallPrint(i int) bool {
 	b := &l.boxes[i]
-	return b.length < paragraph && len(l.text)-b.to < essay && l.standsAlone(i) && claimsCopyright(l.textOf(i))
+	return b.length < paragraph && len(l.text)-b.to < essay && !l.inContent(i) && l.standsAlone(i) && claimsCopyright(l.textOf(i))
 }

@@ -57,6 +57,8 @@ func TestContentIsKeptWhateverItIsCalled(t *testing.T) {
 		{"a heading in the page's header", `<header><h1>T</h1><p>lede</p></header><main>text</main>`, "T|lede|text"},
 		{"an article's header and footer", frame(`<article><header><h1>T</h1>by Sara</header>text<footer>updated</footer></article>`), "T|by Sara|text|updated"},
 		{"a buy box in an aside", frame(`<h1>T</h1><aside>۱۲۰۰ تومان<p>موجود در انبار</aside>`), "T|۱۲۰۰ تومان|موجود در انبار"},
+		{"a note in an aside", frame(`<h1>T</h1><aside>Runs small.</aside>`), "T|Runs small."},
+		{"a line that ends like a rail's title", `<h1>T</h1><ul><li>مدرک<li>سابقه کار مرتبط</ul>`, "T|مدرک|سابقه کار مرتبط"},
 		{"a price outside main", `<main><h1>T</h1>text</main><div><a href="/buy">$12</a></div>`, "T|text|$12"},
 		{"a statement outside main", `<main><h1>T</h1>text</main><div>Open 9 to 5</div>`, "T|text|Open 9 to 5"},
 		{"a stock label on a button", frame(`<h1>T</h1><div>$9<button>Add to cart</button></div><div>$8<button>Notify me</button></div><button>ناموجود</button>`), "T|$9|$8|Notify me|ناموجود"},

@@ -13,7 +13,7 @@ const (
 )
 
 var (
-	currencies = phrasesOf("تومان, تومن, ریال, درهم, دلار, یورو, USD, EUR, GBP, AED, IRR, IRT")
+	currencies = phrasesOf("تومان, تومن, ریال, درهم, دلار, USD, EUR, GBP, AED, IRR, IRT")
 	// stockWords are one or two words that make a line a stock label.
 	stockWords = phrasesOf(`in stock, of stock, sold out, unavailable, preorder, backorder, to cart, to bag, to basket,
 		ناموجود, موجودی, موجود است, موجود نیست, موجود نمی, موجود شد, در انبار, پیش خرید, پیش فروش, به سبد`)

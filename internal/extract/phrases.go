@@ -27,7 +27,7 @@ var (
 		پربازدید, پربیننده, پربحث, اخبار پربازدید, مطالب پربازدید, از سراسر وب, اقرأ أيضا,
 		ähnliche, mehr zu, zum weiterlesen, meistgelesen, die meistgelesen, verwandte, auch interessant, das könnte, lire aussi, à lire aussi, articles similaires, te puede interesar`)
 	relatedEndings   = keys("مرتبط, مشابه, ذات صلة, relacionados, relacionadas")
-	copyrightNotices = keys("all rights reserved, کلیه حقوق, تمامی حقوق, تمام حقوق, جميع الحقوق")
+	copyrightNotices = keys("all rights reserved, حقوق محفوظ, حقوق این, حقوق مادی, حقوق برای")
 )
 
 // key reduces a short text to its lower-case letters, so that spacing and spelling do not matter.
