@@ -41,7 +41,7 @@ func BenchmarkCorpus(b *testing.B) {
 // Growth is linear when the two speeds agree.
 func BenchmarkGrowth(b *testing.B) {
 	for _, shape := range []struct{ name, piece string }{
-		{"prose", "<p>این بند شمارهٔ %d دربارهٔ قیمت و ویژگی‌های کالا توضیح می‌دهد.</p>\n"},
+		{"prose", "<p>این بند شمارهٔ %d دربارهٔ قیمت و ویژگی\u200cهای کالا توضیح می\u200cدهد.</p>\n"},
 		{"links", `<li class="item"><a href="/category/shoes/product-%d?colour=black&amp;size=42">کفش چرم</a></li>`},
 		{"unclosed blocks", `<div class="menu sidebar filter">entry %d `},
 		{"unclosed fonts", `<p><font color="#%d">line`},
