@@ -74,7 +74,7 @@ linters:
             - {pkg: rasad/internal/store, desc: an edge calls a service}
             - {pkg: rasad/internal/table, desc: an edge calls a service}
         drivers:
-          files: ["**/internal/**", "!**/internal/{awsclient,machine,deployed,testkit,table,queue}/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/{awsclient,machine,demo,deployed,testkit,table,queue}/**", "!$test"]
           deny:
             - {pkg: rasad/internal/table/, desc: only wiring imports a driver}
             - {pkg: rasad/internal/queue/, desc: only wiring imports a driver}

@@ -1,0 +1,101 @@
+// Package demo shows Rasad at work on a sample shop, with no internet.
+package demo
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"rasad/internal/demo/shop"
+	"rasad/internal/monitor"
+	"rasad/internal/view"
+)
+
+// Run adds the shop through the API, takes its baselines, edits it, runs a
+// cycle, and prints what Rasad found. dir holds the data.
+func Run(ctx context.Context, dir string, out io.Writer) error {
+	s, err := newStage(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if err := s.addShop(ctx, out); err != nil {
+		return err
+	}
+	if err := s.cycle(ctx, out, "Baselines"); err != nil {
+		return err
+	}
+	s.advance(time.Hour)
+	if err := s.cycle(ctx, out, "An hour later, with only nonces and counters changed"); err != nil {
+		return err
+	}
+	since := s.advance(time.Hour)
+	editShop(s.shop, out)
+	if err := s.cycle(ctx, out, "The next cycle"); err != nil {
+		return err
+	}
+	return s.printEvents(ctx, out, since)
+}
+
+func (s *stage) addShop(ctx context.Context, out io.Writer) error {
+	var site view.Site
+	if err := s.call(ctx, http.MethodPost, "/v1/sites", map[string]string{"url": s.shopURL}, &site); err != nil {
+		return err
+	}
+	s.sitePath = "/v1/sites/" + site.ID
+	s.shop.Prove(site.VerificationToken)
+	if err := s.call(ctx, http.MethodPost, s.sitePath+"/verify", nil, &site); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Added the sample shop at %s with %d pages from its sitemap, and verified it by its meta tag.\n", site.URL, site.WatchedPages)
+	return nil
+}
+
+func editShop(s *shop.Shop, out io.Writer) {
+	fmt.Fprintln(out, "\nNow the shop changes:")
+	edit := func(path, what string, change func(*shop.Page)) {
+		s.Edit(path, change)
+		fmt.Fprintf(out, "  - %s\n", what)
+	}
+	edit(shop.BlackTea, "a price loses a zero", func(p *shop.Page) { p.Price /= 10 })
+	edit(shop.GreenTea, "a deploy leaves a stray noindex", func(p *shop.Page) { p.NoIndex = true })
+	edit(shop.Home, "the home page gains an offer and a new description", func(p *shop.Page) {
+		p.Description = "جشنوارهٔ چای بهاره، با ارسال رایگان"
+		p.Paragraphs = append(p.Paragraphs, "تا پایان این ماه، ارسال همهٔ سفارش‌ها رایگان است.")
+	})
+	edit(shop.Shipping, "the shipping terms are rewritten", func(p *shop.Page) {
+		p.Title = "شرایط ارسال"
+		p.Paragraphs = []string{"از این پس فقط با پست پیشتاز کار می‌کنیم. هزینه بر عهدهٔ خریدار است و مرجوعی نداریم."}
+	})
+	edit(shop.Contact, "the contact page breaks", func(p *shop.Page) { p.Status = http.StatusInternalServerError })
+	edit(shop.Guide, "an article grows a day older and is retyped on an Arabic keyboard, which is no edit", func(p *shop.Page) {
+		p.Age = "۳ روز پیش"
+		p.Paragraphs[0] = strings.NewReplacer("ی", "ي", "ک", "ك", "\u200c", " ").Replace(p.Paragraphs[0])
+	})
+}
+
+func (s *stage) printEvents(ctx context.Context, out io.Writer, since time.Time) error {
+	var events view.List[view.Event]
+	if err := s.call(ctx, http.MethodGet, s.sitePath+"/events?since="+since.Format(time.RFC3339), nil, &events); err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nEVENT\tBAND\tWORDS\tPAGE")
+	for _, e := range events.Items {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%s\n", e.Type, e.Band, e.WordsChanged, strings.TrimPrefix(e.DisplayURL, s.shopURL))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	fmt.Fprintln(out)
+	for _, e := range events.Items {
+		if e.Type == monitor.PriceChanged || e.Type == monitor.IndexabilityChanged {
+			fmt.Fprintf(out, "%s: %s -> %s\n", e.Type, e.Before, e.After)
+		}
+	}
+	return nil
+}

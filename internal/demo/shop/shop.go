@@ -1,0 +1,109 @@
+// Package shop is a small, invented Persian tea shop for the demo to watch.
+package shop
+
+import (
+	_ "embed"
+	"fmt"
+	"html/template"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+
+	"rasad/internal/locale"
+)
+
+//go:embed page.html
+var pageHTML string
+
+// Page is one of the shop's pages.
+type Page struct {
+	Path, Title, Description string
+	// Age is a label such as «۲ روز پیش».
+	Age        string
+	Paragraphs []string
+	// Price is in tomans; a page without one sells nothing.
+	Price            int
+	SoldOut, NoIndex bool
+	// Status, if set, is answered in place of the page.
+	Status int
+}
+
+// Shop serves its pages, robots.txt and a sitemap. Like a real site, it sends
+// a new nonce and visit counter with every response.
+type Shop struct {
+	template *template.Template
+
+	mu     sync.Mutex
+	pages  []Page
+	token  string
+	visits int
+}
+
+// New returns the shop as it opens.
+func New() *Shop {
+	return &Shop{template: template.Must(template.New("page").Parse(pageHTML)), pages: catalogue()}
+}
+
+// Prove puts a verification token on the shop's pages.
+func (s *Shop) Prove(token string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.token = token
+}
+
+// Edit changes the page at path, which must exist.
+func (s *Shop) Edit(path string, edit func(*Page)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	edit(&s.pages[s.find(path)])
+}
+
+func (s *Shop) find(path string) int {
+	return slices.IndexFunc(s.pages, func(p Page) bool { return p.Path == path })
+}
+
+// ServeHTTP implements http.Handler.
+func (s *Shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.visits++
+	switch i := s.find(r.URL.Path); {
+	case r.URL.Path == "/robots.txt":
+		fmt.Fprint(w, "User-agent: *\nDisallow: /cart\nSitemap: /sitemap.xml\n")
+	case r.URL.Path == "/sitemap.xml":
+		fmt.Fprint(w, `<?xml version="1.0" encoding="UTF-8"?><urlset>`)
+		for _, page := range s.pages {
+			fmt.Fprintf(w, "<url><loc>%s</loc></url>", &url.URL{Scheme: "http", Host: r.Host, Path: page.Path})
+		}
+		fmt.Fprint(w, "</urlset>")
+	case i < 0:
+		http.NotFound(w, r)
+	case s.pages[i].Status != 0:
+		http.Error(w, "فروشگاه در دست تعمیر است.", s.pages[i].Status)
+	default:
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_ = s.template.Execute(w, visit{s.pages[i], s.pages, s.token, s.visits}) // the client has gone
+	}
+}
+
+// visit is what the template shows.
+type visit struct {
+	Page
+	Menu  []Page
+	Token string
+	Visit int
+}
+
+func (v visit) PriceText() string { return locale.Persian.Number(v.Price) }
+
+func (v visit) Product() map[string]any {
+	availability := "https://schema.org/InStock"
+	if v.SoldOut {
+		availability = "https://schema.org/OutOfStock"
+	}
+	return map[string]any{
+		"@context": "https://schema.org", "@type": "Product", "name": v.Title,
+		"offers": map[string]any{"@type": "Offer", "price": v.Price, "priceCurrency": "IRT", "availability": availability},
+	}
+}
