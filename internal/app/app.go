@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rasad/internal/account"
+	"rasad/internal/alert"
 	"rasad/internal/audit"
 	"rasad/internal/crawl"
 	"rasad/internal/fetch"
@@ -31,6 +32,7 @@ type Config struct {
 	Logger   *slog.Logger
 	// ParseBudget is how many bytes of HTML are parsed at once; zero is crawl.DefaultParseBudget.
 	ParseBudget int64
+	Alerts      alert.Config
 }
 
 // App is the set of services.
@@ -42,6 +44,7 @@ type App struct {
 	History  *history.Service
 	Schedule *schedule.Service
 	Worker   *worker.Service
+	Alerts   *alert.Service
 
 	Now    func() time.Time
 	Logger *slog.Logger
@@ -60,5 +63,6 @@ func New(c Config) *App {
 	a.Audits = audit.New(s, c.Fetcher, a.Schedule, now)
 	a.History = history.New(s, now)
 	a.Worker = worker.New(s, a.Crawls, a.Audits, now)
+	a.Alerts = alert.New(s, c.Fetcher, c.Alerts, now, c.Logger)
 	return a
 }

@@ -34,6 +34,13 @@ func outboxShard(org string) int {
 	return int(h.Sum32() % OutboxShards)
 }
 
+// lanePrefix sorts a shard's lanes after its entries, whose keys start with a year.
+const lanePrefix = "lane#"
+
+func laneKey(c ChannelRef) table.Key {
+	return key(outboxPartition(outboxShard(c.Org)), lanePrefix+c.Org+"#"+c.Site+"#"+c.Channel)
+}
+
 // An organisation's partition.
 
 const (
@@ -47,6 +54,8 @@ func usageKey(org string) table.Key      { return key(orgPartition(org), "usage"
 func allowanceKey(org string) table.Key  { return key(orgPartition(org), "allowance") }
 func apiKeyKey(org, id string) table.Key { return key(orgPartition(org), keyPrefix+id) }
 func siteKey(org, id string) table.Key   { return key(orgPartition(org), sitePrefix+id) }
+
+func quotaKey(org, name string) table.Key { return key(orgPartition(org), "quota#"+name) }
 
 // hostKey is held by a live site, so that no host is added twice in one place.
 func hostKey(site monitor.Site) table.Key {
@@ -68,6 +77,10 @@ const (
 	logShelf     shelf = "events"   // TIME#EVENT
 	dayShelf     shelf = "days"     // PAGE#DAY#TYPE
 	auditShelf   shelf = "audit"    // site, linkcheck, share#N
+
+	channelShelf  shelf = "channels"   // CHANNEL
+	alertShelf    shelf = "alerts"     // CHANNEL#DUE#TIME#ALERT
+	deliveryShelf shelf = "deliveries" // CHANNEL#TIME#DELIVERY
 )
 
 const (
@@ -119,4 +132,14 @@ func linkCheckKey(site monitor.Site) table.Key { return auditShelf.key(site, "li
 
 func shareKey(site monitor.Site, n int) table.Key {
 	return auditShelf.key(site, numbered(sharePrefix, n))
+}
+
+func channelKey(c ChannelRef) table.Key { return channelShelf.key(c.site(), c.Channel) }
+
+func alertKey(c ChannelRef, a Alert) table.Key {
+	return alertShelf.key(c.site(), c.Channel+"#"+stamp(a.Due)+"#"+stamp(a.Event.UpdatedAt)+"#"+a.ID())
+}
+
+func deliveryKey(c ChannelRef, d monitor.Delivery) table.Key {
+	return deliveryShelf.key(c.site(), c.Channel+"#"+stamp(d.CreatedAt)+"#"+d.ID)
 }

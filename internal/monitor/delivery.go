@@ -1,0 +1,46 @@
+package monitor
+
+import "time"
+
+// DeliveryKind says what a message held.
+type DeliveryKind string
+
+// The kinds of message.
+const (
+	EventDelivery        DeliveryKind = "event"
+	DigestDelivery       DeliveryKind = "digest"
+	TestDelivery         DeliveryKind = "test"
+	ConfirmationDelivery DeliveryKind = "confirmation"
+)
+
+// DeliveryStatus says how far a message has come.
+type DeliveryStatus string
+
+// The statuses of a delivery.
+const (
+	Delivered DeliveryStatus = "delivered"
+	Retrying  DeliveryStatus = "retrying"
+	Failed    DeliveryStatus = "failed"
+)
+
+// DeliveriesKept is how long a delivery is listed after its last attempt.
+const DeliveriesKept = 7 * 24 * time.Hour
+
+// Delivery is the record of one message to a channel, over all its attempts.
+type Delivery struct {
+	ID     string         `json:"id"`
+	Kind   DeliveryKind   `json:"kind"`
+	Status DeliveryStatus `json:"status"`
+	// Alerts counts the alerts in the message. EventID and EventType are set if there is one.
+	Alerts    int       `json:"alerts,omitempty"`
+	EventID   string    `json:"event_id,omitempty"`
+	EventType EventType `json:"event_type,omitempty"`
+	Attempts  int       `json:"attempts"`
+	// HTTPStatus is the last attempt's, or zero if it got none.
+	HTTPStatus int `json:"http_status,omitempty"`
+	// Error is the latest failure. It stays after a later attempt succeeds.
+	Error         *Error    `json:"error,omitempty"`
+	CreatedAt     time.Time `json:"created_at"`
+	UpdatedAt     time.Time `json:"updated_at"`
+	NextAttemptAt time.Time `json:"next_attempt_at,omitzero"`
+}
