@@ -36,7 +36,7 @@ func (s *Service) PlanLinks(ctx context.Context, org monitor.Org, site monitor.S
 	return monitor.Tally{}, s.schedule.Request(ctx, jobs...)
 }
 
-func (s *Service) split(ctx context.Context, org monitor.Org, site monitor.Site, run string) (monitor.LinkCheck, error) {
+func (s *Service) split(ctx context.Context, org monitor.Org, site monitor.Site, run int) (monitor.LinkCheck, error) {
 	found := &linkSet{index: map[string]*foundLink{}}
 	if err := s.gather(ctx, org, site, found); err != nil {
 		return monitor.LinkCheck{}, err

@@ -69,10 +69,10 @@ func (s *Service) StartLinkCheck(ctx context.Context, actor monitor.Actor, siteI
 	}
 	now := s.now()
 	check, err := s.store.UpdateLinkCheck(ctx, site, func(check *monitor.LinkCheck) error {
-		if check.Run != last.Run || check.Run != "" && !check.Planned && now.Sub(check.StartedAt) < abandonAfter {
+		if check.Run != last.Run || check.Run != 0 && !check.Planned && now.Sub(check.StartedAt) < abandonAfter {
 			return nil // One has just started; queueing its plan again does no harm.
 		}
-		next := monitor.LinkCheck{Run: monitor.NewID("run", now), StartedAt: now, Day: actor.Org.Day(now), RunsToday: 1}
+		next := monitor.LinkCheck{Run: check.Run + 1, StartedAt: now, Day: actor.Org.Day(now), RunsToday: 1}
 		if check.Day == next.Day {
 			next.RunsToday += check.RunsToday
 		}
@@ -118,7 +118,7 @@ func (s *Service) BrokenLinks(ctx context.Context, actor monitor.Actor, siteID s
 // report adds up a check's finished shares.
 func (s *Service) report(ctx context.Context, site monitor.Site, check monitor.LinkCheck) (LinkReport, []monitor.Link, error) {
 	shares, err := s.store.LinkShares(ctx, site, check)
-	if err != nil || check.Run == "" {
+	if err != nil || check.Run == 0 {
 		return LinkReport{Status: NeverRun}, nil, err
 	}
 	report := LinkReport{Status: Done, StartedAt: check.StartedAt, Links: check.Links, Capped: check.Capped}

@@ -32,8 +32,8 @@ type Job struct {
 	WatchRevision int64 `json:"watch_revision,omitempty"`
 	// Sitemap makes a SiteJob read the sitemap even if it was read in the last day.
 	Sitemap bool `json:"sitemap,omitempty"`
-	// Run names the link check that the job belongs to.
-	Run string `json:"run,omitempty"`
+	// Run numbers the link check that the job belongs to.
+	Run int `json:"run,omitempty"`
 }
 
 // Tally counts what jobs did.

@@ -4,7 +4,8 @@ import "time"
 
 // LinkCheck is a site's latest check of its watched pages' links.
 type LinkCheck struct {
-	Run       string    `json:"run"`
+	// Run numbers the site's checks from 1; zero means that there was none.
+	Run       int       `json:"run"`
 	StartedAt time.Time `json:"started_at"`
 	// RunsToday counts the checks started on Day.
 	Day       string `json:"day"`
@@ -19,8 +20,8 @@ type LinkCheck struct {
 
 // LinkShare is one job's part of a link check.
 type LinkShare struct {
-	Run    string `json:"run"`
-	Number int    `json:"number"`
+	Run    int `json:"run"`
+	Number int `json:"number"`
 	// Links are those to check. Once the share is Done, only the broken ones remain.
 	Links   []Link `json:"links,omitempty"`
 	Done    bool   `json:"done,omitempty"`

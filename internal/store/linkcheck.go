@@ -7,7 +7,7 @@ import (
 	"rasad/internal/table"
 )
 
-// LinkCheck returns a site's latest link check, whose Run is empty if there was none.
+// LinkCheck returns a site's latest link check.
 func (s *Store) LinkCheck(ctx context.Context, site monitor.Site) (monitor.LinkCheck, error) {
 	check, err := get[monitor.LinkCheck](ctx, s, linkCheckKey(site))
 	return check.value, err

@@ -65,5 +65,5 @@ func (s *Service) Handle(ctx context.Context, body []byte) (tally monitor.Tally,
 // wanted reports whether a job should still run. A link check goes on while the
 // site's Retry-After lasts, but leaves that site's own links alone.
 func (s *Service) wanted(org monitor.Org, site monitor.Site, job monitor.Job) bool {
-	return site.Scheduled(org.Plan) && (job.Run != "" || !s.now().Before(site.HeldUntil))
+	return site.Scheduled(org.Plan) && (job.Run != 0 || !s.now().Before(site.HeldUntil))
 }
