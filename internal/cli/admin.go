@@ -5,12 +5,16 @@ import (
 	"strconv"
 
 	"rasad/internal/app"
+	"rasad/internal/deployed"
 	"rasad/internal/machine"
 	"rasad/internal/monitor"
 	"rasad/internal/view"
 )
 
 type adminCommands struct {
+	Table    string `env:"RASAD_TABLE" placeholder:"NAME" help:"Work on this deployed DynamoDB table, with the usual AWS settings, in place of the data directory."`
+	QueueURL string `env:"RASAD_QUEUE_URL" placeholder:"URL" help:"With --table: the stack's queue, so that verify-site starts the baseline at once."`
+
 	CreateOrg  createOrgCommand  `cmd:"" help:"Create an organisation, and print its owner key."`
 	SetPlan    setPlanCommand    `cmd:"" help:"Move an organisation to another plan."`
 	ListOrgs   listOrgsCommand   `cmd:"" help:"List the organisations."`
@@ -20,7 +24,14 @@ type adminCommands struct {
 
 // with opens the store that the flags name for the length of use.
 func (c *adminCommands) with(ctx context.Context, in *invocation, use func(*app.App) error) error {
-	return in.withMachine(ctx, machine.StoreFile, func(m *machine.Machine) error { return use(m.App) })
+	if c.Table == "" {
+		return in.withMachine(ctx, machine.StoreFile, func(m *machine.Machine) error { return use(m.App) })
+	}
+	a, err := deployed.ForOperator(ctx, c.Table, c.QueueURL, in.Now, in.log)
+	if err != nil {
+		return err
+	}
+	return use(a)
 }
 
 type createOrgCommand struct {
