@@ -1,66 +1,19 @@
 package fetch_test
 
 import (
-	"context"
 	"net"
 	"net/netip"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-
-	"golang.org/x/net/dns/dnsmessage"
 
 	"rasad/internal/fetch"
 	"rasad/internal/monitor"
+	"rasad/internal/testkit/dns"
 )
 
-// loopbackDNS resolves shop.test to 127.0.0.1, fails on broken.test, and knows no other name.
-func loopbackDNS(t *testing.T) (resolver *net.Resolver, queries *atomic.Int32) {
-	t.Helper()
-	conn, err := new(net.ListenConfig).ListenPacket(t.Context(), "udp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = conn.Close() })
-	queries = new(atomic.Int32)
-	go func() {
-		packet := make([]byte, 1500)
-		for {
-			n, from, err := conn.ReadFrom(packet)
-			var query dnsmessage.Message
-			if err != nil || query.Unpack(packet[:n]) != nil {
-				return
-			}
-			queries.Add(1)
-			reply, _ := replyTo(query).Pack()
-			_, _ = conn.WriteTo(reply, from)
-		}
-	}()
-	return &net.Resolver{PreferGo: true, Dial: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "udp", conn.LocalAddr().String())
-	}}, queries
-}
-
-func replyTo(query dnsmessage.Message) *dnsmessage.Message {
-	question := query.Questions[0]
-	reply := &dnsmessage.Message{Header: dnsmessage.Header{ID: query.ID, Response: true, Authoritative: true}, Questions: query.Questions}
-	header := dnsmessage.ResourceHeader{Name: question.Name, Class: question.Class}
-	switch name := question.Name.String(); {
-	case name == "broken.test.":
-		reply.RCode = dnsmessage.RCodeServerFailure
-	case name != "shop.test.":
-		reply.RCode = dnsmessage.RCodeNameError
-	case question.Type == dnsmessage.TypeA:
-		reply.Answers = []dnsmessage.Resource{{Header: header, Body: &dnsmessage.AResource{A: [4]byte{127, 0, 0, 1}}}}
-	case question.Type == dnsmessage.TypeTXT:
-		reply.Answers = []dnsmessage.Resource{{Header: header, Body: &dnsmessage.TXTResource{TXT: []string{"rasad-", "verification=1"}}}}
-	}
-	return reply
-}
-
 func TestTheGuardJudgesWhatANameResolvesTo(t *testing.T) {
-	resolver, _ := loopbackDNS(t)
+	resolver := dns.New(t, "shop.test").Resolver()
 	s := newSite(t, routes{"/": ok(shopPage)})
 	named := parse(t, strings.Replace(s.URL, "127.0.0.1", "shop.test", 1))
 	strict := newClient(t, fetch.Options{Allow: []netip.Prefix{}, Resolver: resolver})
@@ -106,9 +59,9 @@ func TestARedirectCannotLeadPastTheGuard(t *testing.T) {
 }
 
 func TestANameThatDoesNotResolveIsDownButNotRefused(t *testing.T) {
-	resolver, _ := loopbackDNS(t)
+	resolver := dns.New(t, "shop.test").Resolver()
 	c := newClient(t, fetch.Options{Resolver: resolver})
-	for _, name := range []string{"gone.test", "broken.test"} {
+	for _, name := range []string{"gone.test", dns.Broken} {
 		r := get(t, c, fetch.Request{URL: parse(t, "http://"+name)})
 		wantOutcome(t, r, monitor.Down, fetch.DNSFailure)
 		if err := c.Vet(t.Context(), name); err != nil {
@@ -118,11 +71,12 @@ func TestANameThatDoesNotResolveIsDownButNotRefused(t *testing.T) {
 }
 
 func TestTXTRecordsAreLookedUpOnlyForDomains(t *testing.T) {
-	resolver, queries := loopbackDNS(t)
-	c := newClient(t, fetch.Options{Resolver: resolver})
+	names := dns.New(t, "shop.test")
+	names.SetTXT("shop.test", "rasad-verification=1")
+	c := newClient(t, fetch.Options{Resolver: names.Resolver()})
 	for _, host := range []string{"127.0.0.1", "[::1]:80", "localhost:8080", "a.localhost"} {
-		if _, err := c.LookupTXT(t.Context(), host); monitor.CodeOf(err) != fetch.DNSFailure || queries.Load() > 0 {
-			t.Errorf("%s: %v after %d queries", host, err, queries.Load())
+		if _, err := c.LookupTXT(t.Context(), host); monitor.CodeOf(err) != fetch.DNSFailure || names.Queries() > 0 {
+			t.Errorf("%s: %v after %d queries", host, err, names.Queries())
 		}
 	}
 	for host, want := range map[string][]string{"shop.test:8080": {"rasad-verification=1"}, "gone.test": nil} {
@@ -130,7 +84,7 @@ func TestTXTRecordsAreLookedUpOnlyForDomains(t *testing.T) {
 			t.Errorf("%s: %q, %v", host, got, err)
 		}
 	}
-	if _, err := c.LookupTXT(t.Context(), "broken.test"); monitor.CodeOf(err) != fetch.DNSFailure {
+	if _, err := c.LookupTXT(t.Context(), dns.Broken); monitor.CodeOf(err) != fetch.DNSFailure {
 		t.Errorf("a failing server: %v", err)
 	}
 }
