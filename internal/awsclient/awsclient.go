@@ -69,5 +69,5 @@ func Repeat(ctx context.Context, try func() (again bool, err error)) error {
 
 // jitter is random up to a bound that doubles with each try, so that rivals fall out of step.
 func jitter(try int) time.Duration {
-	return rand.N(firstWait << min(max(try-1, 0), MaxTries)) //nolint:gosec // only spreads retries
+	return rand.N(firstWait << min(max(try-1, 0), MaxTries))
 }

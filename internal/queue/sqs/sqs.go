@@ -80,7 +80,7 @@ func batches(messages []queue.Message) (all [][]entry) {
 
 // seconds rounds up, since a message must not arrive before it is due.
 func seconds(delay time.Duration) int32 {
-	return int32((min(max(delay, 0), queue.MaxDelay) + time.Second - 1) / time.Second) //nolint:gosec // at most 900
+	return int32((min(max(delay, 0), queue.MaxDelay) + time.Second - 1) / time.Second)
 }
 
 // send repeats the entries that failed through SQS's fault, which it reports under HTTP 200.

@@ -102,7 +102,7 @@ func queriesAgreeWithASortedList(s suite) {
 	s.put(table.Item{Key: table.Key{Partition: "pp", Sort: "a#3"}})
 	s.same("a prefix", s.sortKeys(table.Prefixed("p", "a#")), []string{"a#1", "a#2"})
 
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // a repeatable test
+	random := rand.New(rand.NewPCG(1, 2))
 	bounds := append([]string{"", "", "", "", "", "", "0", "a#", "c", "\U0010FFFF"}, stored...)
 	pick := func() string { return bounds[random.IntN(len(bounds))] }
 	for range 200 {
