@@ -50,8 +50,14 @@ Parameters:
     Type: String
     Default: ""
     Description: Private ranges that may be crawled, as CIDRs with commas between. Leave it empty for customers you do not trust.
+  RestoredTable:
+    Type: String
+    Default: ""
+    AllowedPattern: ^[A-Za-z0-9_.-]*$
+    Description: The name of a restored table to use in place of the stack's own.
 
 Conditions:
+  IsRestored: !Not [!Equals [!Ref RestoredTable, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasSchedules: !Equals [!Ref Schedules, ENABLED]
 
@@ -62,7 +68,7 @@ Globals:
     Handler: bootstrap
     Environment:
       Variables:
-        RASAD_TABLE: !Ref Table
+        RASAD_TABLE: !If [IsRestored, !Ref RestoredTable, !Ref Table]
         RASAD_QUEUE_URL: !Ref JobQueue
         RASAD_ALLOW_NET: !Ref AllowNet
         # Empty means AWS itself. `sam local` overrides only the variables named here.
@@ -136,7 +142,10 @@ Resources:
             Statement:
               - Effect: Allow
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query"]
-                Resource: !GetAtt Table.Arn
+                Resource: !If
+                  - IsRestored
+                  - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}
+                  - !GetAtt Table.Arn
               - Effect: Allow
                 Action: ["sqs:SendMessage"]
                 Resource: !GetAtt JobQueue.Arn
@@ -287,7 +296,10 @@ Resources:
             Statement:
               - Effect: Allow
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query", "dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:ConditionCheckItem"]
-                Resource: !GetAtt Table.Arn
+                Resource: !If
+                  - IsRestored
+                  - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}
+                  - !GetAtt Table.Arn
               - Effect: Allow
                 # It sends the shares of a link check.
                 Action: ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:SendMessage"]
@@ -331,7 +343,10 @@ Resources:
             Statement:
               - Effect: Allow
                 Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query", "dynamodb:PutItem", "dynamodb:DeleteItem", "dynamodb:ConditionCheckItem"]
-                Resource: !GetAtt Table.Arn
+                Resource: !If
+                  - IsRestored
+                  - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}
+                  - !GetAtt Table.Arn
               - Effect: Allow
                 Action: ["sqs:SendMessage"]
                 Resource: !GetAtt JobQueue.Arn
@@ -475,7 +490,7 @@ Outputs:
     Value: !Sub https://${HttpApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}
   TableName:
     Description: For `rasad admin --table`.
-    Value: !Ref Table
+    Value: !If [IsRestored, !Ref RestoredTable, !Ref Table]
   QueueUrl:
     Description: The job queue.
     Value: !Ref JobQueue

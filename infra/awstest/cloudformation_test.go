@@ -1,0 +1,74 @@
+//go:build aws
+
+package awstest
+
+import (
+	"slices"
+	"strings"
+)
+
+// cloudFormation is the template after SAM's transform.
+type cloudFormation struct {
+	Parameters map[string]struct{ Default any }
+	Resources  map[string]resource
+}
+
+type resource struct {
+	Type       string
+	Properties map[string]any
+}
+
+// all returns the resources of a type, by logical id.
+func (c cloudFormation) all(kind string) map[string]resource {
+	found := map[string]resource{}
+	for id, r := range c.Resources {
+		if r.Type == kind {
+			found[id] = r
+		}
+	}
+	return found
+}
+
+// get follows a dotted path through the properties. A list stands for its first element.
+func (r resource) get(path string) any { return dig(r.Properties, path) }
+
+func dig(value any, path string) any {
+	for name := range strings.SplitSeq(path, ".") {
+		if list, ok := value.([]any); ok && len(list) > 0 {
+			value = list[0]
+		}
+		fields, _ := value.(map[string]any)
+		value = fields[name]
+	}
+	return value
+}
+
+// target returns the logical id that a Ref or a GetAtt names, or "". Of an If,
+// it takes the branch for a false condition, which is that of the default parameters.
+func target(value any) string {
+	if choice, ok := dig(value, "Fn::If").([]any); ok {
+		return target(choice[2])
+	}
+	if parts, ok := dig(value, "Fn::GetAtt").([]any); ok {
+		return parts[0].(string)
+	}
+	id, _ := dig(value, "Ref").(string)
+	return id
+}
+
+// grants returns what a function's role allows, each as "ACTION on LOGICALID".
+func (c cloudFormation) grants(function string) (grants []string) {
+	role := c.Resources[target(c.Resources[function].get("Role"))]
+	for _, statement := range role.get("Policies.PolicyDocument.Statement").([]any) {
+		for _, action := range dig(statement, "Action").([]any) {
+			if dig(statement, "Effect") == "Allow" {
+				grants = append(grants, action.(string)+" on "+target(dig(statement, "Resource")))
+			}
+		}
+	}
+	return grants
+}
+
+func (c cloudFormation) allows(function, grant string) bool {
+	return slices.Contains(c.grants(function), grant)
+}
