@@ -114,7 +114,7 @@ func TestALargeAnswerIsCompressedOrRefusedClearly(t *testing.T) {
 
 func TestHeadHasNoBody(t *testing.T) {
 	reply, body := serve(t, request("HEAD", "/"), func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "text") })
-	same(t, "the answer", fmt.Sprint(reply.StatusCode, body), "200 []")
+	same(t, "the answer", []int{reply.StatusCode, len(body)}, []int{http.StatusOK, 0})
 }
 
 func TestBadEventsAndPanicsBecomeProblems(t *testing.T) {

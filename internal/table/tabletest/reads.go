@@ -22,7 +22,7 @@ func itemsComeBackAsWritten(s suite) {
 		{Key: key("nul\x00'\"%_ 😀"), Revision: -1, Blob: []byte{0, 0xff, 0, 1}},
 		{Key: key("expiring"), Revision: 1, Expires: time.Unix(4_000_000_000, 0)},
 		{Key: key("every type"), Revision: 1, Attributes: []byte(`{
-			"text": "می‌شود <b> \u0000 \"", "empty": "", "yes": true, "no": false, "null": null,
+			"text": "می\u200cشود <b> \u0000 \"", "empty": "", "yes": true, "no": false, "null": null,
 			"big": 9223372036854775807, "negative": -12, "round": 1000000, "score": 0.15,
 			"list": [1, "two", [], {}, null], "map": {"pk": {"a.b": ["deep"]}}}`)},
 	} {
