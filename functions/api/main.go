@@ -9,5 +9,5 @@ import (
 )
 
 func main() {
-	deployed.Start(func(f lambdas.Function, a *app.App) any { return f.API(server.New(a)) })
+	deployed.Start(func(f lambdas.Function, a *app.App) any { return f.API(lambdas.AtOwnAddress(server.New(a))) })
 }

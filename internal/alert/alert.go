@@ -6,6 +6,7 @@
 package alert
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -28,16 +29,24 @@ type Config struct {
 	Mail      send.Mail
 }
 
-// ParseConfig checks the operator's settings.
+// ParseConfig checks the operator's settings. The public address may be empty: see ReachedAt.
 func ParseConfig(publicURL string, mail send.MailSettings) (Config, error) {
 	const maxLength = 200
 	u, err := url.Parse(publicURL)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil ||
-		strings.ContainsAny(publicURL, "?# ") || len(publicURL) > maxLength {
+	usable := err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" && u.User == nil &&
+		!strings.ContainsAny(publicURL, "?# ") && len(publicURL) <= maxLength
+	if !usable && publicURL != "" {
 		return Config{}, fmt.Errorf("the public address %.100q is not one such as https://rasad.example.com", publicURL)
 	}
 	server, err := mail.Parse()
 	return Config{strings.TrimRight(u.String(), "/"), server}, err
+}
+
+type reachedAtKey struct{}
+
+// ReachedAt gives one request the public address that the Config lacks. It must be one that no client can forge.
+func ReachedAt(ctx context.Context, publicURL string) context.Context {
+	return context.WithValue(ctx, reachedAtKey{}, publicURL)
 }
 
 // Service holds the rules of alerts. The channels that it returns are
@@ -74,8 +83,10 @@ type route struct {
 
 func (r route) ref() store.ChannelRef { return store.RefOf(r.Channel) }
 
-func (s *Service) route(org monitor.Org, site monitor.Site, c monitor.Channel) route {
-	return route{c, digest.Audience{Site: site, Language: locale.Language(c.Language), Location: org.Location(), PublicURL: s.config.PublicURL}}
+func (s *Service) route(ctx context.Context, org monitor.Org, site monitor.Site, c monitor.Channel) route {
+	reachedAt, _ := ctx.Value(reachedAtKey{}).(string)
+	public := cmp.Or(s.config.PublicURL, reachedAt)
+	return route{c, digest.Audience{Site: site, Language: locale.Language(c.Language), Location: org.Location(), PublicURL: public}}
 }
 
 // loadRoute reads a channel for someone who is no actor: the notifier, or an e-mail's recipient.
@@ -85,7 +96,7 @@ func (s *Service) loadRoute(ctx context.Context, ref store.ChannelRef) (route, e
 		return route{}, err
 	}
 	org, site, err := s.store.OrgAndSite(ctx, ref.Org, ref.Site)
-	return s.route(org, site, c), err
+	return s.route(ctx, org, site, c), err
 }
 
 // routeFor returns a channel of the actor's organisation, for an action that needs the given role.
@@ -95,7 +106,7 @@ func (s *Service) routeFor(ctx context.Context, actor monitor.Actor, role monito
 		return route{}, err
 	}
 	c, err := s.store.Channel(ctx, store.ChannelRef{Org: site.Org, Site: site.ID, Channel: id})
-	return s.route(actor.Org, site, c), err
+	return s.route(ctx, actor.Org, site, c), err
 }
 
 // liveRoute is routeFor an admin's action that an archived site refuses.

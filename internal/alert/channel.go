@@ -42,7 +42,7 @@ func (s *Service) Create(ctx context.Context, actor monitor.Actor, siteID string
 	}
 	if c.Unconfirmed {
 		// The channel stands whatever becomes of this: its deliveries tell, and a test asks again.
-		if _, err := s.askConfirmation(ctx, s.route(actor.Org, site, c)); err != nil {
+		if _, err := s.askConfirmation(ctx, s.route(ctx, actor.Org, site, c)); err != nil {
 			s.log.ErrorContext(ctx, "ask for confirmation", "channel", c.ID, "error", err)
 		}
 	}

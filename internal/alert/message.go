@@ -66,7 +66,7 @@ func (s *Service) sendDigest(ctx context.Context, r route, alerts []store.Alert)
 
 func (s *Service) sendMessage(ctx context.Context, r route, id string, m digest.Message) send.Outcome {
 	if r.Kind == monitor.Email && !r.Unconfirmed {
-		m.Unsubscribe = s.mailLink(UnsubscribePath, r.Channel)
+		m.Unsubscribe = r.mailLink(UnsubscribePath)
 	}
 	return s.sender.Message(ctx, r.Channel, id, m)
 }

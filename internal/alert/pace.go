@@ -36,11 +36,15 @@ func retryDelay(failures int) time.Duration { return retryDelays[min(failures, l
 func latest(times ...time.Time) time.Time   { return slices.MaxFunc(times, time.Time.Compare) }
 func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
 
-// nextAttempt returns when to retry a delivery that has just failed, or false if its day is over.
+// planRetry sets the next attempt of a delivery that has just failed, unless its day is over.
 // The last attempt falls at the day's end, or later if the destination asked for that.
-func nextAttempt(d monitor.Delivery, queued time.Time, o send.Outcome) (time.Time, bool) {
+func planRetry(d *monitor.Delivery, failures int, queued time.Time, o send.Outcome) bool {
 	now, end := d.UpdatedAt, queued.Add(retryFor)
-	return latest(earliest(now.Add(retryDelay(d.Attempts)), end), now.Add(o.RetryAfter)), now.Before(end) && !o.Gone()
+	if o.Gone() || !now.Before(end) {
+		return false
+	}
+	d.Status, d.NextAttemptAt = monitor.Retrying, latest(earliest(now.Add(retryDelay(failures)), end), now.Add(o.RetryAfter))
+	return true
 }
 
 // due returns when a lane next needs a turn. An empty one needs a last turn, to be removed.

@@ -13,10 +13,10 @@ import (
 	"rasad/internal/store"
 )
 
-// The routes of the links in an e-mail. A token follows each.
+// The routes of the links in an e-mail. Each takes a token in its query.
 const (
-	ConfirmPath     = "/v1/email/confirm/"
-	UnsubscribePath = "/v1/email/unsubscribe/"
+	ConfirmPath     = "/v1/email/confirm"
+	UnsubscribePath = "/v1/email/unsubscribe"
 )
 
 // Recipient is what the holder of an e-mail's link may know.
@@ -51,8 +51,8 @@ func (r route) recipient() Recipient {
 	return Recipient{r.Email, r.audience.Site.URL, r.audience.Language, !r.Unconfirmed}
 }
 
-func (s *Service) mailLink(path string, c monitor.Channel) string {
-	return s.config.PublicURL + path + strings.Join([]string{c.Org, c.Site, c.ID, c.Secret}, ".")
+func (r route) mailLink(path string) string {
+	return r.audience.PublicURL + path + "?token=" + strings.Join([]string{r.Org, r.Site, r.ID, r.Secret}, ".")
 }
 
 func (s *Service) routeOfToken(ctx context.Context, token string) (route, error) {
@@ -95,6 +95,6 @@ func (s *Service) admitRecipient(ctx context.Context, c *monitor.Channel) error 
 
 func (s *Service) askConfirmation(ctx context.Context, r route) (monitor.Delivery, error) {
 	return s.sendOnce(ctx, r, monitor.ConfirmationDelivery, func(id string) send.Outcome {
-		return s.sendMessage(ctx, r, id, r.audience.Confirmation(s.mailLink(ConfirmPath, r.Channel)))
+		return s.sendMessage(ctx, r, id, r.audience.Confirmation(r.mailLink(ConfirmPath)))
 	})
 }

@@ -46,6 +46,8 @@ func New(a *app.App) http.Handler {
 	r.pages()
 	r.events()
 	r.links()
+	r.channels()
+	r.consent()
 	refuseNullArrays(r.api.OpenAPI())
 	return withProblems(mux)
 }

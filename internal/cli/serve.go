@@ -1,16 +1,31 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"net"
 
+	"rasad/internal/alert"
+	"rasad/internal/alert/send"
 	"rasad/internal/machine"
 	"rasad/internal/monitor"
 )
 
 type serveCommand struct {
-	Listen     string `default:"127.0.0.1:8080" env:"RASAD_LISTEN" placeholder:"HOST:PORT" help:"Where to listen (${default})."`
-	NoSchedule bool   `help:"Crawl nothing in the background, baselines included; leave that to 'rasad cycle'."`
+	Listen     string      `default:"127.0.0.1:8080" env:"RASAD_LISTEN" placeholder:"HOST:PORT" help:"Where to listen (${default})."`
+	NoSchedule bool        `help:"Crawl nothing in the background, baselines included; leave that to 'rasad cycle'."`
+	PublicURL  string      `name:"public-url" env:"RASAD_PUBLIC_URL" placeholder:"URL" help:"Where people reach Rasad, for the links in alerts. The default is the listen address."`
+	SMTP       smtpOptions `embed:"" prefix:"smtp-" envprefix:"RASAD_SMTP_" group:"E-mail alerts"`
+}
+
+type smtpOptions struct {
+	URL      string   `name:"url" env:"URL" placeholder:"URL" help:"The mail server: smtp://HOST:587 (STARTTLS), smtps://HOST:465 or smtp://HOST:25?tls=off."`
+	User     string   `env:"USER" placeholder:"NAME" help:"The user to log in as."`
+	Password string   `env:"PASSWORD" placeholder:"SECRET" help:"Its password. Prefer the variable: other users can see a command line."`
+	From     string   `env:"FROM" placeholder:"ADDRESS" help:"The sender, such as 'Rasad <alerts@example.com>'."`
+	AllowNet []string `env:"ALLOW_NET" placeholder:"CIDR" help:"A private range that the mail server, and nothing else, may be in. Repeatable."`
 }
 
 func (c *serveCommand) Help() string {
@@ -19,22 +34,45 @@ func (c *serveCommand) Help() string {
 }
 
 func (c *serveCommand) Run(ctx context.Context, in *invocation) error {
-	return in.withMachine(ctx, machine.StoreFile, func(m *machine.Machine) error {
-		// Listening comes first, so that a busy port does not cost the one showing of the key.
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
-		if err != nil {
-			return err
-		}
-		defer listener.Close()
-		if err := createFirstOrg(ctx, in, m); err != nil {
-			return err
-		}
-		in.printf("Rasad is listening on http://%s\n", listener.Addr())
-		if err := in.out.Flush(); err != nil {
-			return err
-		}
-		return m.Serve(ctx, listener, !c.NoSchedule)
-	})
+	alerts, err := alert.ParseConfig(c.PublicURL, send.MailSettings(c.SMTP))
+	if err != nil {
+		return usageError{fmt.Errorf("--public-url and --smtp-*: %w", err)}
+	}
+	dir, err := in.dataDir()
+	if err != nil {
+		return err
+	}
+	// Listening comes first, so that a busy port does not cost the one showing of the key.
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	alerts.PublicURL = cmp.Or(alerts.PublicURL, localURL(listener.Addr()))
+	m, err := machine.Open(ctx, machine.Config{Dir: dir, Fetch: in.fetch, Alerts: alerts, Now: in.Now, Logger: in.log})
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.serve(ctx, in, m, listener), m.Close())
+}
+
+func (c *serveCommand) serve(ctx context.Context, in *invocation, m *machine.Machine, listener net.Listener) error {
+	if err := createFirstOrg(ctx, in, m); err != nil {
+		return err
+	}
+	in.printf("Rasad is listening on http://%s\n", listener.Addr())
+	if err := in.out.Flush(); err != nil {
+		return err
+	}
+	return m.Serve(ctx, listener, !c.NoSchedule)
+}
+
+// localURL returns the address that a browser on this machine can open.
+func localURL(addr net.Addr) string {
+	if tcp, ok := addr.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		return fmt.Sprintf("http://127.0.0.1:%d", tcp.Port)
+	}
+	return "http://" + addr.String()
 }
 
 func createFirstOrg(ctx context.Context, in *invocation, m *machine.Machine) error {

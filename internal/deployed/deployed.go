@@ -14,6 +14,8 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"rasad/internal/alert"
+	"rasad/internal/alert/send"
 	"rasad/internal/app"
 	"rasad/internal/fetch"
 	"rasad/internal/lambdas"
@@ -27,6 +29,7 @@ type Settings struct {
 	Allow                     []netip.Prefix
 	// Memory is the function's, in bytes, or zero if unknown.
 	Memory int64
+	Alerts alert.Config
 }
 
 // ReadSettings reads every variable that a function uses, the AWS SDK's aside.
@@ -38,6 +41,12 @@ func ReadSettings(getenv func(string) string) (s Settings, err error) {
 	s.Table, s.QueueURL = getenv("RASAD_TABLE"), getenv("RASAD_QUEUE_URL")
 	if s.Allow, err = fetch.ParseAllowList([]string{getenv("RASAD_ALLOW_NET")}); err != nil {
 		return s, fmt.Errorf("RASAD_ALLOW_NET: %w", err)
+	}
+	if s.Alerts, err = alert.ParseConfig(getenv("RASAD_PUBLIC_URL"), send.MailSettings{
+		URL: getenv("RASAD_SMTP_URL"), User: getenv("RASAD_SMTP_USER"), Password: getenv("RASAD_SMTP_PASSWORD"),
+		From: getenv("RASAD_SMTP_FROM"), AllowNet: []string{getenv("RASAD_SMTP_ALLOW_NET")},
+	}); err != nil {
+		return s, fmt.Errorf("RASAD_PUBLIC_URL and RASAD_SMTP_*: %w", err)
 	}
 	if s.Table == "" || s.QueueURL == "" {
 		return s, fmt.Errorf("RASAD_TABLE (%q) and RASAD_QUEUE_URL (%q) must both be set", s.Table, s.QueueURL)
@@ -74,7 +83,7 @@ func open(ctx context.Context, s Settings, f lambdas.Function) (*app.App, error)
 		return nil, err
 	}
 	return app.New(app.Config{
-		Table: t, Queue: q, Fetcher: fetch.New(fetch.Options{Allow: s.Allow}), Now: time.Now, Logger: f.Log,
+		Table: t, Queue: q, Fetcher: fetch.New(fetch.Options{Allow: s.Allow}), Now: time.Now, Logger: f.Log, Alerts: s.Alerts,
 		// A parsed page takes about ten times its size, so this is a quarter of the memory.
 		ParseBudget: s.Memory / 40,
 	}), nil

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"rasad/internal/alert"
 	"rasad/internal/app"
 	"rasad/internal/fetch"
 	"rasad/internal/monitor"
@@ -35,6 +36,7 @@ type Config struct {
 	// File is StoreFile unless set.
 	File   string
 	Fetch  fetch.Options
+	Alerts alert.Config
 	Now    func() time.Time
 	Logger *slog.Logger
 	// Wrap, if set, stands between the services and the table, to count or disturb its calls.
@@ -66,7 +68,7 @@ func Open(ctx context.Context, c Config) (*Machine, error) {
 	}
 	c.Fetch.Now = c.Now
 	m := &Machine{table: file, fetcher: fetch.New(c.Fetch), queue: local.New(local.Options{Logger: c.Logger}), spool: spool.New(t, c.Now)}
-	m.App = app.New(app.Config{Table: t, Queue: m.queue, Requests: m.spool, Fetcher: m.fetcher, Now: c.Now, Logger: c.Logger})
+	m.App = app.New(app.Config{Table: t, Queue: m.queue, Requests: m.spool, Fetcher: m.fetcher, Alerts: c.Alerts, Now: c.Now, Logger: c.Logger})
 	return m, nil
 }
 

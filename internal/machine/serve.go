@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"rasad/internal/alert"
 	"rasad/internal/monitor"
 	"rasad/internal/queue"
 	"rasad/internal/server"
@@ -24,7 +25,7 @@ const (
 	drainTime = 30 * time.Second
 )
 
-// Serve answers HTTP on the listener until ctx ends, then lets the requests
+// Serve answers HTTP and sends alerts until ctx ends, then lets the requests
 // under way finish. With scheduled set, it also runs cycles and requested jobs.
 func (m *Machine) Serve(ctx context.Context, listener net.Listener, scheduled bool) error {
 	ctx, stop := context.WithCancel(ctx)
@@ -34,6 +35,12 @@ func (m *Machine) Serve(ctx context.Context, listener net.Listener, scheduled bo
 
 	background.Go(func() {
 		m.repeat(ctx, "drop expired items", time.Hour, nil, func(ctx context.Context) error { return m.table.Sweep(ctx, m.Now()) })
+	})
+	background.Go(func() {
+		m.repeat(ctx, "send alerts", alert.Poll, nil, func(ctx context.Context) error {
+			m.Alerts.Drain(ctx, alert.Shift{Linger: alert.Linger}) // It logs its own faults.
+			return nil
+		})
 	})
 	if scheduled {
 		background.Go(func() { m.repeat(ctx, "start cycles", tick, nil, m.cycleStarter()) })

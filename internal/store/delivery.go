@@ -32,9 +32,25 @@ func (s *Store) Alerts(ctx context.Context, c ChannelRef, limit int) ([]Alert, e
 	return alerts, nil
 }
 
-// DropAlerts ends the wait of some alerts, and records nothing.
+// DropAlerts gives some alerts up. Deliveries that were being retried since the oldest of them have failed.
 func (s *Store) DropAlerts(ctx context.Context, c ChannelRef, alerts []Alert) error {
-	return s.writeAll(ctx, deleteAlerts(c, alerts))
+	if len(alerts) == 0 {
+		return nil
+	}
+	oldest := slices.MinFunc(alerts, func(a, b Alert) int { return a.Event.UpdatedAt.Compare(b.Event.UpdatedAt) })
+	q := table.Prefixed(deliveryShelf.of(c.site()), c.Channel+"#")
+	q.From += stamp(oldest.Event.UpdatedAt)
+	var writes []table.Write
+	for r, err := range records[monitor.Delivery](ctx, s, q) {
+		if err != nil {
+			return err
+		}
+		if d := r.value; d.Status == monitor.Retrying {
+			d.Status, d.NextAttemptAt = monitor.Failed, time.Time{}
+			writes = append(writes, putDelivery(c, d))
+		}
+	}
+	return s.writeAll(ctx, append(writes, deleteAlerts(c, alerts)...))
 }
 
 // SaveDelivery records an attempt, and ends the wait of the alerts that it settled.

@@ -71,7 +71,7 @@ func (m Mail) domain() string { return m.from.Address[strings.LastIndex(m.from.A
 
 func (s *Sender) submit(ctx context.Context, letter *mail.Msg) error {
 	m := s.mail
-	secure := &tls.Config{ServerName: m.host, RootCAs: m.RootCAs, MinVersion: tls.VersionTLS12}
+	secure := &tls.Config{ServerName: m.host, RootCAs: m.roots, MinVersion: tls.VersionTLS12}
 	dial := func(_ context.Context, network, addr string) (net.Conn, error) {
 		conn, err := m.guard.DialContext(ctx, network, addr)
 		if monitor.CodeOf(err) == monitor.AddressNotAllowed {

@@ -25,14 +25,13 @@ type MailSettings struct {
 
 // Mail is the operator's mail server. The zero value is none.
 type Mail struct {
-	// RootCAs replaces the system's certificate authorities.
-	RootCAs *x509.CertPool
-
 	host           string
 	port           int
 	security       security
 	user, password string
 	from           *mail.Address
+	// roots, if set, replaces the system's certificate authorities.
+	roots *x509.CertPool
 	// guard dials the ranges that only the mail server may be in.
 	guard *fetch.Client
 }
