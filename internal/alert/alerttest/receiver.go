@@ -1,0 +1,98 @@
+// Package alerttest has the destinations that tests send alerts to: an HTTP
+// receiver and a mail server, both real and on loopback.
+package alerttest
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+)
+
+// inbox collects what a server's goroutines receive.
+type inbox[T any] struct {
+	mu    sync.Mutex
+	items []T
+}
+
+func (b *inbox[T]) add(item T) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.items = append(b.items, item)
+}
+
+// Take returns what has arrived since the last call.
+func (b *inbox[T]) Take() []T {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	items := b.items
+	b.items = nil
+	return items
+}
+
+// Request is what a Receiver was sent.
+type Request struct {
+	// Target is the path and query.
+	Target string
+	Header http.Header
+	Body   []byte
+}
+
+// ID returns a webhook's id.
+func (r Request) ID() string { return r.Header.Get("webhook-id") }
+
+// Text returns the text of a message to Slack or a bot API.
+func (r Request) Text() string {
+	var message struct{ Text string }
+	_ = json.Unmarshal(r.Body, &message) // Anything else has no text.
+	return message.Text
+}
+
+// Receiver stands in for a webhook, Slack or a bot API. It accepts everything until told otherwise.
+type Receiver struct {
+	inbox[Request]
+	URL    string
+	answer func(http.ResponseWriter, Request)
+}
+
+// NewReceiver starts a receiver.
+func NewReceiver(t testing.TB) *Receiver {
+	r := &Receiver{}
+	r.Accept()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		body, _ := io.ReadAll(req.Body) // A cut body fails the test that reads it.
+		request := Request{req.RequestURI, req.Header, body}
+		r.add(request)
+		r.mu.Lock()
+		answer := r.answer
+		r.mu.Unlock()
+		answer(w, request)
+	}))
+	t.Cleanup(server.Close)
+	r.URL = server.URL
+	return r
+}
+
+// Handle sets how requests are answered.
+func (r *Receiver) Handle(answer func(http.ResponseWriter, Request)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.answer = answer
+}
+
+// Answer answers every request with a status, a body, and headers given as name and value in turn.
+func (r *Receiver) Answer(status int, body string, headers ...string) {
+	r.Handle(func(w http.ResponseWriter, _ Request) {
+		for pair := range slices.Chunk(headers, 2) {
+			w.Header().Set(pair[0], pair[1])
+		}
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	})
+}
+
+// Accept answers as all the services do on success.
+func (r *Receiver) Accept() { r.Answer(http.StatusOK, `{"ok":true}`) }

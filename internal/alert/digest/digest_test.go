@@ -1,0 +1,166 @@
+package digest
+
+import (
+	"encoding/xml"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+	"unicode/utf16"
+
+	"rasad/internal/address"
+	"rasad/internal/locale"
+	"rasad/internal/monitor"
+)
+
+func at(path string) address.URL {
+	u, err := address.Parse("https://shop.example" + path)
+	if err != nil {
+		panic(err)
+	}
+	return u
+}
+
+func audience(l locale.Language) Audience {
+	return Audience{monitor.Site{ID: "S", URL: at("/")}, l, monitor.Org{Timezone: "Asia/Tehran"}.Location(), "https://rasad.example"}
+}
+
+func notice(t monitor.EventType, path, before, after string) monitor.Notice {
+	o := monitor.Occurrence{Finding: monitor.NewFinding(t, before, after), URL: at(path), PageID: "P" + monitor.Digest(path)[:4], FromVersion: 1, ToVersion: 2}
+	return monitor.Notice{Event: monitor.NewEvent(monitor.Site{}, o, "", time.Date(2026, 3, 20, 21, 0, 0, 0, time.UTC)), Before: before, FromVersion: 1}
+}
+
+func inOrder(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	rest := text
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing or out of order in:\n%s", part, text)
+		}
+	}
+}
+
+func TestAnAlertShowsItsAddressBothValuesItsTimeAndItsDiff(t *testing.T) {
+	n := notice(monitor.TitleChanged, "/چای", "چای سبز", "چای سیاه")
+	diff := "https://rasad.example/sites/S/pages/" + n.Event.PageID + "/diff?from=1&amp;to=2"
+	inOrder(t, audience(locale.Persian).Compose([]monitor.Notice{n}).Text(Telegram()),
+		"تغییر عنوان صفحه", "https://shop.example/چای", "قبل: چای سبز", "بعد: چای سیاه", "۱ فروردین ۱۴۰۵، ساعت ۰۰:۳۰", diff)
+	inOrder(t, audience(locale.English).Compose([]monitor.Notice{n}).Text(Slack()),
+		"Title changed", "https://shop.example/چای", "Before: ", "چای سبز", "After: ", "چای سیاه", "21 Mar 2026, 00:30", diff)
+}
+
+func TestALinkLeadsToTheDiffThePageOrTheLog(t *testing.T) {
+	down, robots := notice(monitor.PageDown, "/", "", ""), notice(monitor.RobotsTxtChanged, "/", "", "")
+	down.Event.ToVersion, robots.Event.PageID = 1, ""
+	a := audience(locale.English)
+	if got := a.Details(down).URL; got != "https://rasad.example/sites/S/pages/"+down.Event.PageID {
+		t.Errorf("an event with no new version leads to %s", got)
+	}
+	if got := a.Details(robots).URL; got != "https://rasad.example/sites/S/events" {
+		t.Errorf("a site event leads to %s", got)
+	}
+}
+
+func TestABadDeployIsCountedWorstFirstAndHidesNoOtherType(t *testing.T) {
+	rival := notice(monitor.PageDown, "/rival", "200 OK", "500")
+	rival.Event.Target = monitor.Competitor
+	notices := []monitor.Notice{rival, notice(monitor.PriceChanged, "/tea", "1200000 IRR", "120000 IRR")}
+	for i := range 1200 {
+		notices = append(notices, notice(monitor.IndexabilityChanged, fmt.Sprint("/p/", i), "index", "noindex"))
+	}
+	notices = append(notices, notice(monitor.PageDown, "/cart", "200 OK", "500"))
+	inOrder(t, audience(locale.English).Compose(notices).Text(Slack()),
+		"1,203 alerts", "Page down: 2", "Indexability changed: 1,200", "Price changed: 1",
+		"/cart", "/p/0", "After: 120000 IRR", "Page down (competitor)", "And 1,193 more.", "/sites/S/events")
+}
+
+func TestLongValuesAreCutAroundTheirDifference(t *testing.T) {
+	same := strings.Repeat("same words ", 60)
+	text := audience(locale.English).Compose([]monitor.Notice{notice(monitor.MetaChanged, "/", same+"cheap "+same, same+"costly "+same)}).Text(Plain())
+	inOrder(t, text, "Before: …", "cheap", "…\nAfter: …", "costly", "…\n")
+}
+
+func TestDatesAndListsGetTheirOwnWords(t *testing.T) {
+	text := audience(locale.Persian).Compose([]monitor.Notice{
+		notice(monitor.CertificateExpiring, "/", "", "2026-04-01T10:00:00Z"), notice(monitor.SitemapChanged, "/", "", "/الف\n/ب"),
+		notice(monitor.MetaChanged, "/", "چای", ""),
+	}).Text(Plain())
+	inOrder(t, text, "پایان اعتبار: ۱۲ فروردین ۱۴۰۵", "بعد: (خالی)", "افزوده‌شده: /الف | /ب")
+}
+
+func TestEveryTypeHasItsPlaceInTheOrder(t *testing.T) {
+	for _, event := range monitor.EventTypes() {
+		if !slices.Contains(harms, harm{event: event}) {
+			t.Errorf("%s has no place", event)
+		}
+	}
+}
+
+func TestEveryLineOfAPersianChatMessageReadsRightToLeft(t *testing.T) {
+	m := audience(locale.Persian).Compose([]monitor.Notice{notice(monitor.TitleChanged, "/a", "Tea", "Coffee"), notice(monitor.H1Changed, "/b", "", "x")})
+	for line := range strings.Lines(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(m.Text(Telegram()), "")) {
+		i := strings.IndexFunc(line, func(r rune) bool { return unicode.IsLetter(r) || r == '\u200f' })
+		if i >= 0 && !strings.HasPrefix(line[i:], rightToLeftMark) && !rightToLeft([]rune(line[i:])[0]) {
+			t.Errorf("%q starts left to right", line)
+		}
+	}
+}
+
+// hostile returns a digest of page text made of everything that some service takes for markup.
+func hostile(random *rand.Rand) Message {
+	pieces := []string{"<!channel>", " @here ", "<b>", "</a>", "<script>", "&", "&amp;", "*x*", " _x_ ", "~x~", "```", "[x](https://evil.example)",
+		"<https://evil.example|x>", `"`, "\n", "\r", "\x00", "\x1b", "\u202e", "\u2069", "😀", "چای", " ", "|"}
+	text := func() (s string) {
+		for range random.IntN(1 << random.IntN(9)) {
+			s += pieces[random.IntN(len(pieces))]
+		}
+		return s
+	}
+	types := monitor.EventTypes()
+	notices := make([]monitor.Notice, 1+random.IntN(40))
+	for i := range notices {
+		path := "/" + strings.Repeat("چای_*(a|b)&[c]", random.IntN(30)) + "?a=<b>&c=`"
+		notices[i] = notice(types[random.IntN(len(types))], path, text(), text())
+	}
+	return audience([]locale.Language{locale.Persian, locale.English}[random.IntN(2)]).Compose(notices)
+}
+
+func TestWhateverPagesSayAMessageFitsAndStaysText(t *testing.T) {
+	// Taking away our own markup must leave none of a service's control characters.
+	ours := `https://(shop|rasad)\.example/`
+	services := map[string]struct {
+		Markup
+		ours, control *regexp.Regexp
+	}{
+		"Slack":    {Slack(), regexp.MustCompile(`(?m)^\*|\*$|<` + ours + `[^|<>]*\|([^<>]*)>|&(amp|lt|gt);`), regexp.MustCompile("[<>&*~`]| _| @h")},
+		"Telegram": {Telegram(), regexp.MustCompile(`(?m)^<b>|</b>$|<a href="` + ours + `[^"<>]*">|</a>|&(amp|lt|gt);`), regexp.MustCompile("[<>&]| @h")},
+		"Bale":     {Bale(), regexp.MustCompile(`(?m)^ \*|\* $|\[([^\[\]]*)\]\(` + ours + `[^()]*\)`), regexp.MustCompile("[*`\\[\\]]| _| @h")},
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 60 {
+		m := hostile(random)
+		for name, s := range services {
+			text := m.Text(s.Markup)
+			if n := len(utf16.Encode([]rune(text))); n > s.Limit {
+				t.Fatalf("%s: %d units", name, n)
+			}
+			if mark := s.control.FindString(s.ours.ReplaceAllString(text, "")); mark != "" || strings.ContainsAny(text, "\r\x00\x1b\u202e") {
+				t.Fatalf("%s: %q gets through in:\n%s", name, mark, text)
+			}
+			if !strings.Contains(text, "rasad.example") || strings.Count(text, firstStrongIsolate) != strings.Count(text, popIsolate) {
+				t.Fatalf("%s: no link, or an open isolate, in:\n%s", name, text)
+			}
+		}
+		if err := xml.NewDecoder(strings.NewReader("<m>" + m.Text(Telegram()) + "</m>")).Decode(new(struct{})); err != nil {
+			t.Fatalf("Telegram's tags do not balance: %v", err)
+		}
+		if html, err := m.HTML(); err != nil || strings.Contains(html, "<script") || strings.Contains(html, `href="https://evil`) {
+			t.Fatalf("%v in:\n%s", err, html)
+		}
+	}
+}
