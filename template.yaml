@@ -12,7 +12,7 @@ Parameters:
     Type: String
     Default: ENABLED
     AllowedValues: [ENABLED, DISABLED]
-    Description: DISABLED stops the automatic cycles, as during a restore.
+    Description: DISABLED stops the automatic cycles and the alerts, as during a restore.
   CrawlerConcurrency:
     Type: Number
     Default: 20
@@ -50,13 +50,44 @@ Parameters:
     Type: String
     Default: ""
     Description: Private ranges that may be crawled, as CIDRs with commas between. Leave it empty for customers you do not trust.
+  PublicUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: ^$|^https://[^\s?#@]+$
+    Description: Where people reach Rasad, for the links in alerts. Empty means the HTTP API's own address.
+  SmtpUrl:
+    Type: String
+    Default: ""
+    AllowedPattern: ^$|^smtps?://[^\s@/]+$
+    Description: The mail server for e-mail alerts, such as smtp://email-smtp.eu-central-1.amazonaws.com:587. Empty turns e-mail channels off.
+  SmtpUser:
+    Type: String
+    Default: ""
+    Description: The user that the mail server knows.
+  SmtpPassword:
+    Type: String
+    Default: ""
+    NoEcho: true
+    Description: That user's password.
+  SmtpFrom:
+    Type: String
+    Default: ""
+    Description: The sender of e-mail alerts, such as Rasad <alerts@example.com>.
   RestoredTable:
     Type: String
     Default: ""
     AllowedPattern: ^[A-Za-z0-9_.-]*$
     Description: The name of a restored table to use in place of the stack's own.
 
+Rules:
+  MailHasASender:
+    RuleCondition: !Not [!Equals [!Ref SmtpUrl, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref SmtpFrom, ""]]
+        AssertDescription: SmtpUrl needs SmtpFrom.
+
 Conditions:
+  HasPublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
   IsRestored: !Not [!Equals [!Ref RestoredTable, ""]]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasSchedules: !Equals [!Ref Schedules, ENABLED]
@@ -71,6 +102,13 @@ Globals:
         RASAD_TABLE: !If [IsRestored, !Ref RestoredTable, !Ref Table]
         RASAD_QUEUE_URL: !Ref JobQueue
         RASAD_ALLOW_NET: !Ref AllowNet
+        RASAD_PUBLIC_URL: !Ref PublicUrl
+        # Only the functions that send mail are told how.
+        RASAD_SMTP_URL: ""
+        RASAD_SMTP_USER: ""
+        RASAD_SMTP_PASSWORD: ""
+        RASAD_SMTP_FROM: ""
+        RASAD_SMTP_ALLOW_NET: ""
         # Empty means AWS itself. `sam local` overrides only the variables named here.
         AWS_ENDPOINT_URL: ""
 
@@ -319,6 +357,12 @@ Resources:
       LoggingConfig: {LogGroup: !Ref ApiLogs}
       MemorySize: 1024
       Timeout: 29 # an HTTP API waits 30 seconds
+      Environment:
+        Variables: # for tests of a channel, and requests to confirm an address
+          RASAD_SMTP_URL: !Ref SmtpUrl
+          RASAD_SMTP_USER: !Ref SmtpUser
+          RASAD_SMTP_PASSWORD: !Ref SmtpPassword
+          RASAD_SMTP_FROM: !Ref SmtpFrom
       Events:
         Everything:
           Type: HttpApi
@@ -360,6 +404,73 @@ Resources:
       DefaultRouteSettings:
         ThrottlingRateLimit: !Ref ApiRateLimit
         ThrottlingBurstLimit: !Ref ApiBurstLimit
+
+  # ---- Notifier: sends the alerts
+
+  NotifierFunction:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    Properties:
+      CodeUri: .
+      Role: !GetAtt NotifierRole.Arn
+      LoggingConfig: {LogGroup: !Ref NotifierLogs}
+      MemorySize: 512
+      Timeout: 90 # it starts turns for 55 seconds, and a turn takes 30 at most
+      # The next minute's invocation is the retry.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
+      Environment:
+        Variables:
+          RASAD_PUBLIC_URL: !If
+            - HasPublicUrl
+            - !Ref PublicUrl
+            - !Sub https://${HttpApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}
+          RASAD_SMTP_URL: !Ref SmtpUrl
+          RASAD_SMTP_USER: !Ref SmtpUser
+          RASAD_SMTP_PASSWORD: !Ref SmtpPassword
+          RASAD_SMTP_FROM: !Ref SmtpFrom
+
+  NotifierLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  NotifierRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}
+      Policies:
+        - PolicyName: notifier
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["dynamodb:GetItem", "dynamodb:BatchGetItem", "dynamodb:Query", "dynamodb:PutItem", "dynamodb:DeleteItem"]
+                Resource: !If
+                  - IsRestored
+                  - !Sub arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${RestoredTable}
+                  - !GetAtt Table.Arn
+              - Effect: Allow
+                Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
+                Resource: !GetAtt NotifierLogs.Arn
+
+  NotifierRule:
+    Type: AWS::Events::Rule
+    Properties:
+      ScheduleExpression: cron(* * * * ? *)
+      State: !Ref Schedules
+      Targets:
+        - {Id: notifier, Arn: !GetAtt NotifierFunction.Arn}
+
+  NotifierRulePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      Action: lambda:InvokeFunction
+      FunctionName: !Ref NotifierFunction
+      Principal: events.amazonaws.com
+      SourceArn: !GetAtt NotifierRule.Arn
 
   # ---- Alarms
 
@@ -465,6 +576,39 @@ Resources:
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  NotifierErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The notifier failed, crashed or timed out. A customer's failing endpoint is no such error.
+      Namespace: AWS/Lambda
+      MetricName: Errors
+      Dimensions: [{Name: FunctionName, Value: !Ref NotifierFunction}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+      OKActions: [!Ref AlarmTopic]
+
+  SilentNotifierAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasSchedules
+    Properties:
+      AlarmDescription: The notifier has not run for 10 minutes, and is due every minute.
+      Namespace: AWS/Lambda
+      MetricName: Invocations
+      Dimensions: [{Name: FunctionName, Value: !Ref NotifierFunction}]
+      Statistic: Sum
+      Period: 600
+      EvaluationPeriods: 1
+      ComparisonOperator: LessThanThreshold
+      Threshold: 1
+      TreatMissingData: breaching
       AlarmActions: [!Ref AlarmTopic]
       OKActions: [!Ref AlarmTopic]
 

@@ -30,6 +30,7 @@ lambda-%:
 build-DispatcherFunction: ; $(call bootstrap,dispatcher,$(ARTIFACTS_DIR),$(LAMBDA))
 build-CrawlerFunction: ; $(call bootstrap,crawler,$(ARTIFACTS_DIR),$(LAMBDA))
 build-ApiFunction: ; $(call bootstrap,api,$(ARTIFACTS_DIR),$(LAMBDA))
+build-NotifierFunction: ; $(call bootstrap,notifier,$(ARTIFACTS_DIR),$(LAMBDA))
 
 validate: aws-tools ## Lint template.yaml
 	$(PYTHON) -c 'from cfnlint.runner import main; main()' template.yaml
@@ -52,6 +53,7 @@ aws-local: aws-tools ## Serve a stand-in for DynamoDB and SQS on 127.0.0.1:4566
 invoke-dispatcher: EVENT ?= events/schedule-full.json
 invoke-crawler: EVENT ?= events/queue-batch.json
 invoke-api: EVENT ?= events/api-health.json
+invoke-notifier: EVENT ?= events/notifier-minute.json
 invoke-%: aws-tools
 	@$(call bootstrap,$*,bin/lambda/$*)
 	@$(PYTHON) infra/invoke.py $* "$(EVENT)" --key "$(KEY)" --org "$(ORG)" --site "$(SITE)" --url "$(URL)"

@@ -74,10 +74,11 @@ func (c *customer) event(name string) []byte {
 		"{{now}}", time.Now().UTC().Format(time.RFC3339Nano))
 }
 
-// call sends events/api-NAME.json to the API function.
-func call[T any](c *customer, name string, status int) (body T) {
+// call sends events/api-NAME.json to the API function, with each given text replaced by the one after it.
+func call[T any](c *customer, name string, status int, replacements ...string) (body T) {
 	c.t.Helper()
-	reply := invoke[events.APIGatewayV2HTTPResponse](c.api, c.event("api-"+name))
+	event := strings.NewReplacer(replacements...).Replace(string(c.event("api-" + name)))
+	reply := invoke[events.APIGatewayV2HTTPResponse](c.api, []byte(event))
 	if reply.StatusCode != status {
 		c.t.Fatalf("%s: status %d, want %d: %s", name, reply.StatusCode, status, reply.Body)
 	}
