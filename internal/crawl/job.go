@@ -80,7 +80,7 @@ func (s *Service) dueTasks(ctx context.Context, site monitor.Site, job monitor.J
 			tasks, ids = append(tasks, task{url: u, memo: progress.Memo(id)}), append(ids, id)
 		}
 	}
-	heads, err := s.store.Heads(ctx, site, ids...)
+	heads, err := s.store.RecentHeads(ctx, site, ids...)
 	if err != nil {
 		return nil, err
 	}

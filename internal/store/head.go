@@ -31,7 +31,18 @@ func (h Head) WrittenBy(observation string) bool { return slices.Contains(h.Writ
 
 // Heads returns the heads of the pages, in order.
 func (s *Store) Heads(ctx context.Context, site monitor.Site, pages ...string) ([]Head, error) {
-	rows, err := getMany[Head](ctx, s, pages, headShelf.keys(site))
+	return readHeads(ctx, s.table.GetMany, site, pages)
+}
+
+// RecentHeads is Heads at half the price, and may be a moment behind. That is
+// as safe as a head that moves during a fetch: a change is conditional on its
+// revision, and so is the trust in a memo.
+func (s *Store) RecentHeads(ctx context.Context, site monitor.Site, pages ...string) ([]Head, error) {
+	return readHeads(ctx, s.table.Glance, site, pages)
+}
+
+func readHeads(ctx context.Context, read batchRead, site monitor.Site, pages []string) ([]Head, error) {
+	rows, err := readMany[Head](ctx, read, pages, headShelf.keys(site))
 	if err != nil {
 		return nil, err
 	}

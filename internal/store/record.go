@@ -100,11 +100,17 @@ func notFound(what string) error { return monitor.Errorf(monitor.NotFound, "no s
 
 // getMany reads one record for each id, in order.
 func getMany[T, ID any](ctx context.Context, s *Store, ids []ID, keyOf func(ID) table.Key) ([]record[T], error) {
+	return readMany[T](ctx, s.table.GetMany, ids, keyOf)
+}
+
+type batchRead func(context.Context, []table.Key) (map[table.Key]table.Item, error)
+
+func readMany[T, ID any](ctx context.Context, read batchRead, ids []ID, keyOf func(ID) table.Key) ([]record[T], error) {
 	keys := make([]table.Key, len(ids))
 	for i, id := range ids {
 		keys[i] = keyOf(id)
 	}
-	items, err := s.table.GetMany(ctx, keys)
+	items, err := read(ctx, keys)
 	if err != nil {
 		return nil, err
 	}

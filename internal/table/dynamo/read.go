@@ -32,6 +32,15 @@ func (t *Table) Get(ctx context.Context, key table.Key) (table.Item, error) {
 
 // GetMany implements table.Table.
 func (t *Table) GetMany(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
+	return t.getMany(ctx, keys, true)
+}
+
+// Glance implements table.Table, with an eventually consistent read.
+func (t *Table) Glance(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
+	return t.getMany(ctx, keys, false)
+}
+
+func (t *Table) getMany(ctx context.Context, keys []table.Key, consistent bool) (map[table.Key]table.Item, error) {
 	found := make(map[table.Key]table.Item, len(keys))
 	for batch := range slices.Chunk(table.Distinct(keys), batchKeys) {
 		pending := make([]attributes, len(batch))
@@ -39,7 +48,7 @@ func (t *Table) GetMany(ctx context.Context, keys []table.Key) (map[table.Key]ta
 			pending[i] = encodeKey(key)
 		}
 		for len(pending) > 0 {
-			items, unread, err := t.getSome(ctx, pending)
+			items, unread, err := t.getSome(ctx, pending, consistent)
 			if err != nil {
 				return nil, t.named(err)
 			}
@@ -54,10 +63,10 @@ func (t *Table) GetMany(ctx context.Context, keys []table.Key) (map[table.Key]ta
 
 // getSome reads at least one of the keys. DynamoDB leaves the rest unprocessed
 // when it throttles, or when the answer reaches 16 MB.
-func (t *Table) getSome(ctx context.Context, keys []attributes) (items []table.Item, unread []attributes, err error) {
+func (t *Table) getSome(ctx context.Context, keys []attributes, consistent bool) (items []table.Item, unread []attributes, err error) {
 	err = awsclient.Repeat(ctx, func() (bool, error) {
 		out, err := t.client.BatchGetItem(ctx, &dynamodb.BatchGetItemInput{
-			RequestItems: map[string]types.KeysAndAttributes{t.name: {Keys: keys, ConsistentRead: new(true)}},
+			RequestItems: map[string]types.KeysAndAttributes{t.name: {Keys: keys, ConsistentRead: &consistent}},
 		})
 		if err != nil {
 			return false, err

@@ -18,7 +18,7 @@ const (
 	getSQL        = selectItems + "items WHERE pk = ? AND sk = ?"
 	ascendingSQL  = selectItems + "items WHERE pk = ? AND sk BETWEEN ? AND ? AND sk <> ? ORDER BY sk"
 	descendingSQL = ascendingSQL + " DESC"
-	scanSQL       = selectItems + "items WHERE (pk, sk) > (?, ?) ORDER BY pk, sk"
+	scanSQL       = selectItems + "items ORDER BY pk, sk"
 
 	// batchKeys is how many keys one statement looks up.
 	batchKeys = 32
@@ -62,6 +62,11 @@ func (t *Table) GetMany(ctx context.Context, keys []table.Key) (map[table.Key]ta
 	return found, nil
 }
 
+// Glance implements table.Table. One file has no cheaper read.
+func (t *Table) Glance(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
+	return t.GetMany(ctx, keys)
+}
+
 // Query implements table.Table. Like DynamoDB, it does not look past a full page.
 func (t *Table) Query(ctx context.Context, q table.Query) (table.Page, error) {
 	q, ok := q.Narrow()
@@ -83,24 +88,27 @@ func (t *Table) Query(ctx context.Context, q table.Query) (table.Page, error) {
 	return page, nil
 }
 
-// Scan implements table.Table. No connection is held while visit runs, so visit may use the table.
+// Scan implements table.Table. It sees the file as it was when it began, whatever is written meanwhile.
 func (t *Table) Scan(ctx context.Context, visit func(table.Item) error) error {
-	var after table.Key
-	for {
-		items, full, err := read(ctx, t.scan, 0, table.MaxPageSize, after.Partition, after.Sort)
+	var rows *sql.Rows
+	err := whileBusy(ctx, func() (err error) {
+		rows, err = t.scan.QueryContext(ctx)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("read the store: %w", err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		item, _, err := scanItem(rows)
+		if err == nil {
+			err = visit(item)
+		}
 		if err != nil {
 			return err
 		}
-		for _, item := range items {
-			after = item.Key
-			if err := visit(item); err != nil {
-				return err
-			}
-		}
-		if !full {
-			return nil
-		}
 	}
+	return rows.Err()
 }
 
 // read returns a statement's rows. It stops, and reports full, on reaching

@@ -16,14 +16,15 @@ const (
 
 // Units is what DynamoDB bills for on demand.
 type Units struct {
-	Read, Write int
+	Read, Write float64
 }
 
 // Meter is a table.Table that counts what DynamoDB would bill for the calls
 // that pass through it, from the items' real sizes. It is safe for concurrent use.
 type Meter struct {
-	inner       table.Table
-	read, write atomic.Int64
+	inner table.Table
+	// glanced counts units that cost half.
+	read, glanced, write atomic.Int64
 }
 
 var _ table.Table = (*Meter)(nil)
@@ -32,11 +33,14 @@ var _ table.Table = (*Meter)(nil)
 func NewMeter(inner table.Table) *Meter { return &Meter{inner: inner} }
 
 // Units returns the count since the last Reset.
-func (m *Meter) Units() Units { return Units{Read: int(m.read.Load()), Write: int(m.write.Load())} }
+func (m *Meter) Units() Units {
+	return Units{Read: float64(m.read.Load()) + float64(m.glanced.Load())/2, Write: float64(m.write.Load())}
+}
 
 // Reset starts the count again.
 func (m *Meter) Reset() {
 	m.read.Store(0)
+	m.glanced.Store(0)
 	m.write.Store(0)
 }
 
@@ -55,13 +59,26 @@ func (m *Meter) Get(ctx context.Context, key table.Key) (table.Item, error) {
 // GetMany bills each distinct key as a Get.
 func (m *Meter) GetMany(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
 	found, err := m.inner.GetMany(ctx, keys)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		m.read.Add(unitsOfEach(keys, found))
 	}
+	return found, err
+}
+
+// Glance bills half of what GetMany does.
+func (m *Meter) Glance(ctx context.Context, keys []table.Key) (map[table.Key]table.Item, error) {
+	found, err := m.inner.Glance(ctx, keys)
+	if err == nil {
+		m.glanced.Add(unitsOfEach(keys, found))
+	}
+	return found, err
+}
+
+func unitsOfEach(keys []table.Key, found map[table.Key]table.Item) (total int64) {
 	for _, key := range table.Distinct(keys) {
-		m.read.Add(units(found[key].Size(), readUnitSize))
+		total += units(found[key].Size(), readUnitSize)
 	}
-	return found, nil
+	return total
 }
 
 // Query bills the page's items together.

@@ -23,7 +23,7 @@ func TestMeterBillsAsDynamoDBDoes(t *testing.T) {
 		item.Blob = make([]byte, 1+size-item.Size())
 		return table.Put(item)
 	}
-	billed := func(what string, read, write int) {
+	billed := func(what string, read, write float64) {
 		t.Helper()
 		if got, want := m.Units(), (tabletest.Units{Read: read, Write: write}); got != want {
 			t.Errorf("%s: %+v, want %+v", what, got, want)
@@ -45,6 +45,8 @@ func TestMeterBillsAsDynamoDBDoes(t *testing.T) {
 	billed("a missing item", 1, 0)
 	_, _ = m.GetMany(ctx, []table.Key{key("a"), key("b"), key("b"), key("c"), key("missing")})
 	billed("a batch", 2+1+1+1, 0)
+	_, _ = m.Glance(ctx, []table.Key{key("a"), key("b")})
+	billed("a glance", 1.5, 0)
 	_, _ = m.Query(ctx, table.Query{Partition: "p"})
 	billed("a query", 2, 0)
 	_, _ = m.Query(ctx, table.Query{Partition: "empty"})
