@@ -8,6 +8,7 @@ import argparse
 import json
 import logging
 import os
+import subprocess
 import sys
 import threading
 from collections.abc import Iterable
@@ -48,6 +49,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int, default=4566, help="0 picks a free one")
     parser.add_argument("--until-eof", action="store_true", help="stop when standard input closes")
+    parser.add_argument("command", nargs="*", help="run this with the address in RASAD_STANDIN, then stop")
     arguments = parser.parse_args()
 
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
@@ -57,13 +59,16 @@ def main() -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
     app.deploy("local")
     print(app.address, flush=True)
+    status = 1 if arguments.command else 0
     try:
-        if arguments.until_eof:
+        if arguments.command:
+            status = subprocess.call(arguments.command, env=os.environ | {"RASAD_STANDIN": app.address})
+        elif arguments.until_eof:
             sys.stdin.read()
         else:
             threading.Event().wait()
     finally:
-        os._exit(0)  # moto's threads would hold up a normal exit
+        os._exit(status)  # moto's threads would hold up a normal exit
 
 
 if __name__ == "__main__":

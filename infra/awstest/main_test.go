@@ -6,24 +6,20 @@ package awstest
 
 import (
 	"bufio"
-	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	awssqs "github.com/aws/aws-sdk-go-v2/service/sqs"
 
-	"rasad/internal/awsclient"
 	"rasad/internal/table/dynamo"
+	"rasad/internal/testkit/awsmock"
 )
 
 const root = "../.."
@@ -111,19 +107,7 @@ type stack struct {
 
 func newStack(t *testing.T) *stack {
 	t.Helper()
-	name := "s" + rand.Text()
-	reply, err := http.Post(standIn+"/_stacks/"+name, "", nil)
-	must(t, err)
-	defer reply.Body.Close()
-	if reply.StatusCode != http.StatusNoContent {
-		t.Fatalf("deploying the table and the queues: %s", reply.Status)
-	}
-	cfg := aws.Config{
-		Region: "us-east-1", BaseEndpoint: &standIn, Retryer: awsclient.Retryer,
-		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-			return aws.Credentials{AccessKeyID: "local", SecretAccessKey: "local"}, nil
-		}),
-	}
+	name, cfg := awsmock.NewStack(t, standIn)
 	return &stack{name: name, dynamodb: dynamodb.NewFromConfig(cfg), sqs: awssqs.NewFromConfig(cfg)}
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"rasad/internal/fetch"
 	"rasad/internal/monitor"
-	"rasad/internal/table"
 	"rasad/internal/testkit/rig"
 	"rasad/internal/testkit/website"
 	"rasad/internal/view"
@@ -91,7 +90,7 @@ func TestAnAddressThatTheGuardRefusesMakesNoEvent(t *testing.T) {
 	equal(t, "requests that got through", len(web.Requests()), 0)
 
 	// A site added while loopback was allowed, crawled once it no longer is.
-	open := rig.With(t, rig.Options{Wrap: func(table.Table) table.Table { return r.Table }})
+	open := rig.With(t, rig.Options{Table: r.Table})
 	s := open.Org(monitor.Pro).VerifiedSite(web)
 	s.URL = r.URL
 	row := s.Crawl()[0]

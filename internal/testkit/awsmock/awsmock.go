@@ -1,8 +1,8 @@
-// Package awsmock is a scripted AWS endpoint on loopback, for the faults that moto never shows.
+// Package awsmock points AWS clients at loopback: at moto, or at a scripted
+// endpoint for the faults that moto never shows.
 package awsmock
 
 import (
-	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -11,8 +11,6 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-
-	"rasad/internal/awsclient"
 )
 
 // Reply is one answer. Status 0 closes the connection without one.
@@ -47,12 +45,7 @@ func New(t testing.TB, replies ...Reply) *Server {
 		_, _ = io.WriteString(w, reply.Body)
 	}))
 	t.Cleanup(server.Close)
-	s.Config = aws.Config{
-		Region: "us-east-1", BaseEndpoint: &server.URL, Retryer: awsclient.Retryer,
-		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-			return aws.Credentials{AccessKeyID: "local", SecretAccessKey: "local"}, nil
-		}),
-	}
+	s.Config = configFor(server.URL)
 	return s
 }
 

@@ -35,6 +35,8 @@ type Rig struct {
 type Options struct {
 	// Fetch is used as given, except that a nil Allow means loopback.
 	Fetch fetch.Options
+	// Table, if set, is used in place of a new one.
+	Table table.Table
 	// Wrap, if set, stands between the services and the table.
 	Wrap func(table.Table) table.Table
 	// Configure, if set, has the last word on the wiring.
@@ -50,7 +52,10 @@ func New(t testing.TB) *Rig {
 // With starts a rig.
 func With(t testing.TB, o Options) *Rig {
 	t.Helper()
-	r := &Rig{t: t, Clock: NewClock(), Queue: &Queue{}, Table: openTable(t)}
+	r := &Rig{t: t, Clock: NewClock(), Queue: &Queue{}, Table: o.Table}
+	if r.Table == nil {
+		r.Table = openTable(t)
+	}
 	if o.Wrap != nil {
 		r.Table = o.Wrap(r.Table)
 	}
