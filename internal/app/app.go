@@ -10,6 +10,7 @@ import (
 	"rasad/internal/account"
 	"rasad/internal/alert"
 	"rasad/internal/audit"
+	"rasad/internal/backup"
 	"rasad/internal/crawl"
 	"rasad/internal/fetch"
 	"rasad/internal/history"
@@ -45,6 +46,7 @@ type App struct {
 	Schedule *schedule.Service
 	Worker   *worker.Service
 	Alerts   *alert.Service
+	Backup   *backup.Service
 
 	Now    func() time.Time
 	Logger *slog.Logger
@@ -64,5 +66,6 @@ func New(c Config) *App {
 	a.History = history.New(s, now)
 	a.Worker = worker.New(s, a.Crawls, a.Audits, now)
 	a.Alerts = alert.New(s, c.Fetcher, c.Alerts, now, c.Logger)
+	a.Backup = backup.New(s, now)
 	return a
 }

@@ -20,6 +20,9 @@ type adminCommands struct {
 	ListOrgs   listOrgsCommand   `cmd:"" help:"List the organisations."`
 	CreateKey  createKeyCommand  `cmd:"" help:"Create a key for an organisation."`
 	VerifySite verifySiteCommand `cmd:"" help:"Mark a site as verified without a proof."`
+	PurgeSite  purgeSiteCommand  `cmd:"" help:"Erase a site, its competitors and all their history, for good."`
+	Export     exportCommand     `cmd:"" help:"Write everything in the store to a file."`
+	Import     importCommand     `cmd:"" help:"Add the organisations of an export to the store."`
 }
 
 // with opens the store that the flags name for the length of use.
@@ -111,9 +114,13 @@ func (c *createKeyCommand) Run(ctx context.Context, in *invocation, admin *admin
 	})
 }
 
-type verifySiteCommand struct {
+type siteArguments struct {
 	Org  string `arg:"" help:"The organisation's id."`
 	Site string `arg:"" help:"The site's id."`
+}
+
+type verifySiteCommand struct {
+	siteArguments
 }
 
 func (c *verifySiteCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {

@@ -71,18 +71,38 @@ func (s *Service) Archive(ctx context.Context, actor monitor.Actor, id string) e
 	if _, err := s.store.SiteFor(ctx, actor, monitor.Admin, id); err != nil {
 		return err
 	}
-	sites, err := s.store.AllSites(ctx, actor.Org.ID)
+	_, err := s.archive(ctx, actor.Org.ID, id)
+	return err
+}
+
+// archive returns the ids that it archived: the site's competitors, then the site.
+func (s *Service) archive(ctx context.Context, org, id string) (ids []string, err error) {
+	sites, err := s.store.AllSites(ctx, org)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, site := range sites {
 		if site.CompetitorOf == id {
-			if err := s.store.ArchiveSite(ctx, actor.Org.ID, site.ID); err != nil {
-				return err
-			}
+			ids = append(ids, site.ID)
 		}
 	}
-	return s.store.ArchiveSite(ctx, actor.Org.ID, id)
+	ids = append(ids, id)
+	for _, id := range ids {
+		if err := s.store.ArchiveSite(ctx, org, id); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+// Purge erases a site, its competitors and all their history, and returns the
+// number of sites. It is the operator's. Run again after a failure, it goes on.
+func (s *Service) Purge(ctx context.Context, org, id string) (int, error) {
+	ids, err := s.archive(ctx, org, id)
+	for i := 0; err == nil && i < len(ids); i++ {
+		err = s.store.PurgeSite(ctx, monitor.Site{Org: org, ID: ids[i]})
+	}
+	return len(ids), err
 }
 
 // live returns a site that the actor may change with the given role.

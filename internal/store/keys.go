@@ -20,6 +20,7 @@ func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.0000
 // Shared partitions. None is written by an ordinary check.
 
 func formatKey() table.Key                            { return key("store", "format") }
+func importKey() table.Key                            { return key("store", "import") }
 func planPartition(plan monitor.Plan) string          { return "plan#" + string(plan) }
 func planKey(plan monitor.Plan, org string) table.Key { return key(planPartition(plan), org) }
 
@@ -28,10 +29,13 @@ const OutboxShards = 16
 
 func outboxPartition(shard int) string { return fmt.Sprintf("outbox#%02d", shard) }
 
-func outboxShard(org string) int {
+func outboxShard(org string) int { return spread(org, OutboxShards) }
+
+// spread maps an id to one of n slots, always the same.
+func spread(id string, n int) int {
 	h := fnv.New32a()
-	h.Write([]byte(org))
-	return int(h.Sum32() % OutboxShards)
+	h.Write([]byte(id))
+	return int(h.Sum32() % uint32(n))
 }
 
 // lanePrefix sorts a shard's lanes after its entries, whose keys start with a year.
@@ -82,6 +86,13 @@ const (
 	alertShelf    shelf = "alerts"     // CHANNEL#DUE#TIME#ALERT
 	deliveryShelf shelf = "deliveries" // CHANNEL#TIME#DELIVERY
 )
+
+func shelves() []shelf {
+	return []shelf{
+		watchShelf, headShelf, pageShelf, linksShelf, versionShelf, bodyShelf, logShelf, dayShelf, auditShelf,
+		channelShelf, alertShelf, deliveryShelf,
+	}
+}
 
 const (
 	groupPrefix = "group#"

@@ -1,0 +1,111 @@
+// Package backup moves a whole store to and from a file that any store can import.
+package backup
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"rasad/internal/monitor"
+	"rasad/internal/store"
+)
+
+// Service exports and imports. Both are the operator's.
+type Service struct {
+	store *store.Store
+	now   func() time.Time
+}
+
+// New returns the service.
+func New(s *store.Store, now func() time.Time) *Service { return &Service{store: s, now: now} }
+
+// Totals count what a file holds.
+type Totals struct {
+	Orgs, Rows int
+}
+
+// Export writes every row of the store.
+func (s *Service) Export(ctx context.Context, to io.Writer) (Totals, error) {
+	var totals Totals
+	w := newWriter(to, s.now())
+	err := s.store.Dump(ctx, func(row store.Row) error {
+		if totals.Rows++; row.Org() != "" {
+			totals.Orgs++
+		}
+		return w.write(row)
+	})
+	if err != nil {
+		return totals, err
+	}
+	return totals, w.close()
+}
+
+// Import adds an export's organisations to the store. It checks the whole file
+// before it writes, and never overwrites an organisation, except to finish an
+// import of the same file that was cut short.
+func (s *Service) Import(ctx context.Context, from io.ReadSeeker) (Totals, error) {
+	var totals Totals
+	var orgs []string
+	var last []store.Row
+	checksum, err := read(from, func(row store.Row) error {
+		if totals.Rows++; row.Org() != "" {
+			orgs = append(orgs, row.Org())
+		}
+		if row.Activates() {
+			last = append(last, row)
+		}
+		return row.Check()
+	})
+	if err != nil {
+		return Totals{}, err
+	}
+	if err := s.begin(ctx, checksum, orgs); err != nil {
+		return Totals{}, err
+	}
+	if err := s.load(ctx, from, last); err != nil {
+		return Totals{}, fmt.Errorf("the import was cut short; run it again to finish it: %w", err)
+	}
+	totals.Orgs = len(orgs)
+	return totals, nil
+}
+
+func (s *Service) begin(ctx context.Context, checksum string, orgs []string) error {
+	if unfinished, err := s.store.UnfinishedImport(ctx); err != nil || unfinished == checksum {
+		return err
+	}
+	for _, id := range orgs {
+		_, err := s.store.Org(ctx, id)
+		if err == nil {
+			return monitor.Errorf(monitor.AlreadyExists, "the organisation %s is in this store already, so nothing was imported", id)
+		}
+		if monitor.CodeOf(err) != monitor.NotFound {
+			return err
+		}
+	}
+	return s.store.BeginImport(ctx, checksum)
+}
+
+// load stores the activating rows after all others, so that nothing runs on half a history.
+func (s *Service) load(ctx context.Context, from io.ReadSeeker, last []store.Row) error {
+	if _, err := from.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	loader := s.store.Loader()
+	_, err := read(from, func(row store.Row) error {
+		if row.Activates() {
+			return nil
+		}
+		return loader.Add(ctx, row)
+	})
+	for i := 0; err == nil && i < len(last); i++ {
+		err = loader.Add(ctx, last[i])
+	}
+	if err == nil {
+		err = loader.Flush(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return s.store.EndImport(ctx)
+}

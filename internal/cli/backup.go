@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"rasad/internal/app"
+)
+
+type exportCommand struct {
+	File string `arg:"" default:"-" help:"Where to write; the default is standard output."`
+}
+
+func (c *exportCommand) Help() string {
+	return "The file holds the secrets of alert channels, so keep it private. " +
+		"An export of a data directory is a snapshot; a deployed table must be at rest."
+}
+
+func (c *exportCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	return admin.with(ctx, in, func(a *app.App) error {
+		export := func(to io.Writer) error {
+			totals, err := a.Backup.Export(ctx, to)
+			if err == nil {
+				fmt.Fprintf(in.Stderr, "Exported: organisations %d, items %d.\n", totals.Orgs, totals.Rows)
+			}
+			return err
+		}
+		if c.File == "-" {
+			return export(in.out)
+		}
+		return replaceFile(c.File, export)
+	})
+}
+
+// replaceFile leaves an earlier file as it is unless the new one is whole.
+func replaceFile(path string, write func(io.Writer) error) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a regular file; use standard output for a pipe or a device", path)
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".export-*")
+	if err != nil {
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+type importCommand struct {
+	File string `arg:"" default:"-" help:"The export to read; the default is standard input."`
+}
+
+func (c *importCommand) Help() string {
+	return "The whole file is checked first. An organisation that the store already has is never overwritten."
+}
+
+func (c *importCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	source := in.Stdin
+	if c.File != "-" {
+		file, err := os.Open(c.File)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		source = file
+	}
+	return withSeeking(source, func(from io.ReadSeeker) error {
+		return admin.with(ctx, in, func(a *app.App) error {
+			totals, err := a.Backup.Import(ctx, from)
+			if err == nil {
+				in.printf("Imported: organisations %d, items %d.\n", totals.Orgs, totals.Rows)
+			}
+			return err
+		})
+	})
+}
+
+// withSeeking lends source to use, by way of a temporary copy if it is a pipe.
+func withSeeking(source io.Reader, use func(io.ReadSeeker) error) error {
+	if seeker, ok := source.(io.ReadSeeker); ok {
+		if _, err := seeker.Seek(0, io.SeekStart); err == nil {
+			return use(seeker)
+		}
+	}
+	file, err := os.CreateTemp("", "rasad-import-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if _, err := io.Copy(file, source); err != nil {
+		return err
+	}
+	return withSeeking(file, use)
+}
+
+type purgeSiteCommand struct {
+	siteArguments
+}
+
+func (c *purgeSiteCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	return admin.with(ctx, in, func(a *app.App) error {
+		sites, err := a.Sites.Purge(ctx, c.Org, c.Site)
+		if err == nil {
+			in.printf("Erased %s. Competitors erased with it: %d.\n", c.Site, sites-1)
+		}
+		return err
+	})
+}

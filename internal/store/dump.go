@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"rasad/internal/table"
+)
+
+// Row is one item, as an export holds it.
+type Row struct {
+	Partition  string          `json:"pk"`
+	Sort       string          `json:"sk"`
+	Revision   int64           `json:"rev"`
+	Attributes json.RawMessage `json:"attributes,omitempty"`
+	Blob       []byte          `json:"blob,omitempty"`
+	Expires    time.Time       `json:"expires,omitzero"`
+}
+
+func (r Row) item() table.Item {
+	return table.Item{Key: key(r.Partition, r.Sort), Revision: r.Revision, Attributes: r.Attributes, Blob: r.Blob, Expires: r.Expires}
+}
+
+// Check refuses a row that this release cannot store or read.
+func (r Row) Check() error {
+	if _, err := decode[json.RawMessage](r.item()); err != nil {
+		return err
+	}
+	_, err := table.Validate([]table.Write{table.Put(r.item())})
+	return err
+}
+
+// Org returns the id of the organisation whose own record r is, or "".
+func (r Row) Org() string {
+	if id := strings.TrimPrefix(r.Partition, orgPartition("")); key(r.Partition, r.Sort) == orgKey(id) {
+		return id
+	}
+	return ""
+}
+
+// Activates reports whether storing r lets keys, cycles or alerts reach other rows.
+func (r Row) Activates() bool {
+	return r.Org() != "" || !strings.HasPrefix(r.Partition, orgPartition(""))
+}
+
+// Dump visits every row but the store's notes about itself.
+func (s *Store) Dump(ctx context.Context, visit func(Row) error) error {
+	return s.table.Scan(ctx, func(item table.Item) error {
+		if item.Partition == formatKey().Partition {
+			return nil
+		}
+		return visit(Row{item.Partition, item.Sort, item.Revision, item.Attributes, item.Blob, item.Expires})
+	})
+}
+
+// Loader stores rows in batches.
+type Loader struct {
+	store  *Store
+	writes []table.Write
+	size   int
+}
+
+// Loader returns an empty loader.
+func (s *Store) Loader() *Loader { return &Loader{store: s} }
+
+// Add stores a row, now or at a later Add or Flush.
+func (l *Loader) Add(ctx context.Context, r Row) error {
+	item := r.item()
+	l.writes, l.size = append(l.writes, table.Put(item)), l.size+item.Size()
+	if len(l.writes) < table.MaxWrites && l.size <= table.MaxWriteSize-table.MaxItemSize {
+		return nil
+	}
+	return l.Flush(ctx)
+}
+
+// Flush stores the rows that wait.
+func (l *Loader) Flush(ctx context.Context) error {
+	writes := l.writes
+	l.writes, l.size = nil, 0
+	return l.store.write(ctx, writes...)
+}
+
+// UnfinishedImport returns the checksum of an import that began and did not end, or "".
+func (s *Store) UnfinishedImport(ctx context.Context) (string, error) {
+	mark, err := get[string](ctx, s, importKey())
+	return mark.value, err
+}
+
+// BeginImport notes that the export with this checksum is being imported.
+func (s *Store) BeginImport(ctx context.Context, checksum string) error {
+	return s.write(ctx, put(importKey(), checksum))
+}
+
+// EndImport removes that note.
+func (s *Store) EndImport(ctx context.Context) error { return s.write(ctx, table.Delete(importKey())) }
