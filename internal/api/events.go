@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -15,8 +14,8 @@ import (
 // InPeriod bounds a site's events by their updated_at.
 type InPeriod struct {
 	InSite
-	Since time.Time `query:"since" doc:"The earliest updated_at, inclusive."`
-	Until time.Time `query:"until" doc:"The latest updated_at, inclusive."`
+	Since string `query:"since" doc:"The earliest updated_at, inclusive: an RFC 3339 time, or a date in the organisation's time zone."`
+	Until string `query:"until" doc:"The latest updated_at, likewise."`
 }
 
 // InEvents selects events.
@@ -27,8 +26,11 @@ type InEvents struct {
 	Page  string   `query:"page" doc:"A page's id."`
 }
 
-func (in InEvents) filter() (monitor.EventFilter, error) {
-	filter := monitor.EventFilter{PageID: in.Page, Since: in.Since, Until: in.Until}
+func (in InEvents) filter(org monitor.Org) (filter monitor.EventFilter, err error) {
+	filter.PageID = in.Page
+	if filter.Since, filter.Until, err = org.ParsePeriod(in.Since, in.Until); err != nil {
+		return filter, err
+	}
 	for name := range strings.FieldsFuncSeq(strings.Join(in.Types, ","), func(r rune) bool { return r == ',' }) {
 		t, err := monitor.ParseEventType(name)
 		if err != nil {
@@ -51,20 +53,21 @@ func (r routes) events() {
 		InPaging
 	}
 	handle(r, route{"list-events", http.MethodGet, sitePath + "/events", 0, "events", "List events by updated_at, newest first"},
-		func(ctx context.Context, actor monitor.Actor, in *inList) (view.List[view.Event], error) {
-			filter, err := in.filter()
+		func(ctx context.Context, actor monitor.Actor, in *inList) (view.Events, error) {
+			filter, err := in.filter(actor.Org)
 			if err != nil {
-				return view.List[view.Event]{}, err
+				return view.Events{}, err
 			}
+			lang, since := in.language(), r.History.PollFrom()
 			events, err := r.History.Events(ctx, actor, in.Site, filter, in.paging())
-			lang := in.language()
-			return view.NewList(events, func(e monitor.Event) view.Event { return view.NewEvent(e, lang) }), err
+			show := func(e monitor.Event) view.Event { return view.NewEvent(e, lang) }
+			return view.Events{List: view.NewList(events, show), NextSince: since}, err
 		})
 
 	const csvPath = sitePath + "/events.csv"
 	handleRaw(r, route{"export-events", http.MethodGet, csvPath, 0, "events", "Export events as CSV for Excel"},
 		func(ctx context.Context, actor monitor.Actor, in *InEvents) (*download, error) {
-			filter, err := in.filter()
+			filter, err := in.filter(actor.Org)
 			if err != nil {
 				return nil, err
 			}
@@ -77,7 +80,11 @@ func (r routes) events() {
 
 	handle(r, route{"get-summary", http.MethodGet, sitePath + "/summary", 0, "events", "Count events by day, type and band; the default is the last 30 days"},
 		func(ctx context.Context, actor monitor.Actor, in *InPeriod) (view.Summary, error) {
-			summary, err := r.History.Summary(ctx, actor, in.Site, in.Since, in.Until)
+			since, until, err := actor.Org.ParsePeriod(in.Since, in.Until)
+			if err != nil {
+				return view.Summary{}, err
+			}
+			summary, err := r.History.Summary(ctx, actor, in.Site, since, until)
 			return view.NewSummary(summary), err
 		})
 }

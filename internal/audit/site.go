@@ -35,7 +35,7 @@ func (s *Service) Inspect(ctx context.Context, org monitor.Org, site monitor.Sit
 		return monitor.Tally{}, err
 	}
 	now := s.now()
-	sitemapAsked := job.Sitemap && old.SitemapAt.Before(job.Due)
+	sitemapAsked := job.Full && old.SitemapAt.Before(job.Due)
 	if !sitemapAsked && (old.Due.Equal(job.Due) || !old.CheckedAt.Before(job.Due)) {
 		return monitor.Tally{}, nil
 	}
@@ -57,7 +57,7 @@ func (s *Service) Inspect(ctx context.Context, org monitor.Org, site monitor.Sit
 	for i, finding := range in.findings {
 		occurrences[i] = monitor.Occurrence{Finding: finding, URL: site.URL, Target: site.Target()}
 	}
-	err = s.store.RecordAudit(ctx, org, site, old, in.next, occurrences, s.now())
+	err = s.store.RecordAudit(ctx, org, site, old, in.next, occurrences, s.now)
 	if errors.Is(err, store.ErrStale) {
 		return monitor.Tally{}, nil // Another job has just made the same checks.
 	}
@@ -71,7 +71,7 @@ func (in *inspection) checkRobots(ctx context.Context, now time.Time) error {
 		return err
 	}
 	in.checkCertificate(robots.CertificateExpires, now)
-	if robots.Failure != nil {
+	if !robots.Known() {
 		return nil
 	}
 	old, rules := in.next.Robots, robots.File.Rules()
@@ -116,12 +116,12 @@ func (in *inspection) checkCertificate(expires, now time.Time) {
 	}
 }
 
-// checkSitemap compares two readings only if the same parts were unreadable in
-// both, so that a file that fails to load removes no addresses.
+// checkSitemap reports new addresses at once. Missing ones count as removed only
+// if every file was read, or the same ones failed the time before too.
 func (in *inspection) checkSitemap(ctx context.Context) error {
 	walk, cancel := context.WithTimeout(ctx, sitemapTime)
 	defer cancel()
-	var urls []string
+	var urls, before []string
 	report, err := in.fetcher.WalkSitemaps(walk, fetch.SitemapsOf(in.site, in.robots), func(u address.URL) bool {
 		urls = append(urls, u.Display())
 		return true
@@ -129,24 +129,27 @@ func (in *inspection) checkSitemap(ctx context.Context) error {
 	if err = errors.Join(err, ctx.Err()); err != nil || walk.Err() != nil {
 		return err
 	}
-	gaps := ""
-	if !report.Complete {
-		gaps = monitor.Digest(report.Warnings...)
-	}
-	old := in.next
-	in.next.LatestGaps = gaps
-	if old.Sitemap != "" && gaps != "" && gaps != old.SitemapGaps && gaps != old.LatestGaps {
-		return nil // Perhaps a passing fault: the last reading stays, for one more day.
-	}
+	gaps := monitor.Digest(report.Warnings...)
+	trusted := report.Complete || gaps == in.next.SitemapGaps
 	in.next.SitemapGaps = gaps
-	in.next.Sitemap, err = in.store.SaveList(ctx, in.site, "sitemap", urls, old.Sitemap)
-	if err != nil || old.Sitemap == "" || old.Sitemap == in.next.Sitemap || gaps != old.SitemapGaps {
-		return err
+
+	old, known := in.next.Sitemap, false
+	if old != "" {
+		if before, known, err = in.store.List(ctx, in.site, old); err != nil {
+			return err
+		}
 	}
-	before, ok, err := in.store.List(ctx, in.site, old.Sitemap)
-	if removed, added := missing(before, urls), missing(urls, before); ok && len(removed)+len(added) > 0 {
+	removed, added := missing(before, urls), missing(urls, before)
+	if !trusted {
+		urls, removed = append(urls, removed...), nil
+	}
+	switch changed := len(removed)+len(added) > 0; {
+	case known && changed:
 		in.findings = append(in.findings, monitor.NewFinding(monitor.SitemapChanged, excerpt(removed), excerpt(added)))
+	case known, !trusted && !changed:
+		return nil
 	}
+	in.next.Sitemap, err = in.store.SaveList(ctx, in.site, "sitemap", urls, old)
 	return err
 }
 

@@ -48,6 +48,9 @@ func (c *cycleCommand) print(in *invocation, r machine.Report, took time.Duratio
 	}
 	in.printf("Cycle of the plan %s, in %v: sites %d, pages checked %d, new versions %d, failed %d, skipped %d, events %d\n",
 		c.Plan, took.Round(time.Millisecond), r.Planned.Sites, r.Done.Checked, r.Done.Changed, r.Done.Failed, r.Done.Skipped, r.Done.Events)
+	if r.Done.Skipped > 0 {
+		in.printf("Pages are skipped when their site answers 429, sends Retry-After or keeps timing out, or when another crawler has just checked them.\n")
+	}
 	return nil
 }
 

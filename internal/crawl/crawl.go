@@ -47,6 +47,8 @@ type Result struct {
 	memo       store.Memo
 	recorded   bool
 	retryAfter time.Duration
+	// overtakenBy is the head that made this check drop what it saw.
+	overtakenBy *store.Head
 }
 
 // visit is one job's or one manual crawl's dealings with one site.
@@ -76,18 +78,26 @@ func (v *visit) check(ctx context.Context, u address.URL, head store.Head, memo 
 			err = fmt.Errorf("check %s: panic: %v\n%s", u, cause, debug.Stack())
 		}
 	}()
+	if result, err = v.checkOnce(ctx, u, head, memo); err != nil || result.overtakenBy == nil {
+		return result, err
+	}
+	// Two overlapping fetches disagree, and only a third can tell which page is the later.
+	return v.checkOnce(ctx, u, *result.overtakenBy, store.Memo{})
+}
+
+func (v *visit) checkOnce(ctx context.Context, u address.URL, head store.Head, memo store.Memo) (Result, error) {
 	obs, err := v.observe(ctx, u, head, memo)
 	if err != nil {
 		return Result{}, err
 	}
 	defer obs.release()
-	result = obs.result()
 	if obs.unchanged || obs.digest() == head.Digest {
+		result := obs.result()
 		result.memo.Head = head.Revision
 		return result, nil
 	}
 	// What was fetched is recorded even if the caller's time has just run out.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), monitor.RecordTime)
 	defer cancel()
 	return v.record(ctx, obs, head)
 }

@@ -85,7 +85,9 @@ func (s *Service) dueTasks(ctx context.Context, site monitor.Site, job monitor.J
 		return nil, err
 	}
 	for i, head := range heads {
-		tasks[i].head = head
+		if tasks[i].head = head; job.Full {
+			tasks[i].memo = store.Memo{CheckedAt: tasks[i].memo.CheckedAt}
+		}
 	}
 	// A job that died before saving its progress, or a manual crawl, leaves only the head to tell.
 	tasks = slices.DeleteFunc(tasks, func(t task) bool { return t.head.ObservedAt.After(job.Due) })

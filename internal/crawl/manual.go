@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"sync"
 	"time"
 
@@ -152,7 +153,8 @@ func (v *visit) checkByHand(ctx context.Context, u address.URL, head store.Head)
 	if !result.recorded {
 		err = v.store.TouchPage(ctx, v.site, u.ID(), time.UnixMicro(result.memo.CheckedAt).UTC(), result.memo.ResponseMS)
 	}
-	if v.site.Holds(u) {
+	// A 503 on an address that is not watched may concern that page alone.
+	if v.site.Holds(u) && result.HTTPStatus == http.StatusTooManyRequests {
 		err = errors.Join(err, v.hold(ctx, result.retryAfter))
 	}
 	if err != nil {

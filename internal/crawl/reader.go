@@ -86,7 +86,7 @@ func (l lens) observe(ctx context.Context, u address.URL, head store.Head, memo 
 	}
 
 	envelope := seo.NewEnvelope(u, resp.Final, resp.Permanent, resp.Header, l.googlebotAllowed(ctx, u))
-	obs.setting = monitor.Digest(envelope.Digest(), resp.Final.Root().String(), resp.Final.Path())
+	obs.setting = monitor.Digest(envelope.Digest(), resp.Final.Root().String())
 	if resp.NotModified {
 		if obs.setting != head.Setting {
 			// A 304 need not repeat headers, so only a full response shows what they are now.
@@ -137,7 +137,7 @@ func (l lens) googlebotAllowed(ctx context.Context, u address.URL) *bool {
 	ctx, cancel := context.WithTimeout(ctx, robotsPatience)
 	defer cancel()
 	robots, err := l.robots.Get(ctx, u)
-	if err != nil || robots.Failure != nil {
+	if err != nil || !robots.Known() {
 		return nil
 	}
 	return new(robots.File.Allows("Googlebot", u))

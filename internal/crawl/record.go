@@ -3,18 +3,13 @@ package crawl
 import (
 	"context"
 	"errors"
-	"time"
 
 	"rasad/internal/monitor"
 	"rasad/internal/store"
 )
 
-const (
-	// recordTime bounds the recording of one observation.
-	recordTime = 20 * time.Second
-	// writeAttempts is how often a store fault is tried again, since the write may have landed.
-	writeAttempts = 3
-)
+// writeAttempts is how often a store fault is tried again, since the write may have landed.
+const writeAttempts = 3
 
 // record writes what an observation changes. before is the head as read before the fetch.
 func (v *visit) record(ctx context.Context, obs *observation, before store.Head) (Result, error) {
@@ -37,9 +32,9 @@ func (v *visit) record(ctx context.Context, obs *observation, before store.Head)
 			result.memo.Head = head.Revision
 			return nil
 		case head.Revision != before.Revision && obs.started.Before(head.ObservedAt):
-			// Another check overlapped this one and may have seen a later page.
-			// If it did not, the next check finds the difference.
+			// Another check overlapped this one, and may have seen a later page.
 			result = obs.result()
+			result.overtakenBy = head
 			return nil
 		}
 		change, judged, err := v.prepare(ctx, obs, *head)
@@ -47,7 +42,7 @@ func (v *visit) record(ctx context.Context, obs *observation, before store.Head)
 			return err
 		}
 		change.ID, change.Head.Digest, result = id, digest, judged
-		return v.store.Record(ctx, v.org, v.site, change, v.now())
+		return v.store.Record(ctx, v.org, v.site, change, v.now)
 	}
 	err := store.Retry(ctx, func() error {
 		err := attempt()

@@ -64,6 +64,21 @@ func TestTheSitemapIsComparedDailyAndAPassingFaultRemovesNothing(t *testing.T) {
 	equal(t, "the end of a long list, after a recheck", lines[len(lines)-1], fmt.Sprint("… +", 500-len(lines)+1))
 }
 
+func TestANewAddressIsNoticedWhileAnotherSitemapIsBroken(t *testing.T) {
+	t.Parallel()
+	r, s := verified(t)
+	s.Web.Sitemap("/a", "/b")
+	r.Work()
+	s.Web.Set("/robots.txt", "Sitemap: /sitemap.xml\nSitemap: /broken.xml")
+	s.Web.Sitemap("/a", "/new")
+	for _, want := range [][]string{{"", s.Root() + "new"}, {s.Root() + "b", ""}} {
+		r.Clock.Advance(24 * time.Hour)
+		r.Cycle(monitor.Pro)
+		e := s.Events(monitor.SitemapChanged)[0]
+		equal(t, "removed and added", []string{e.Before, e.After}, want)
+	}
+}
+
 func TestACertificateWarnsAtFourteenDaysAndAtThree(t *testing.T) {
 	t.Parallel()
 	var certificate *x509.Certificate

@@ -153,6 +153,7 @@ func TestAJobStopsAtA429AndRetryAfterHoldsTheSite(t *testing.T) {
 	s.Web.Fill(49)
 	s.Web.Set("/", website.Page("Home", "Welcome to the shop"))
 	equal(t, "the cycle within Retry-After", r.Cycle(monitor.Pro), monitor.Tally{Skipped: 50})
+	s.Post(s.Path+"/cycles", nil).Refused(http.StatusTooManyRequests, monitor.RateLimited, "Retry-After")
 	equal(t, "requests meanwhile", len(s.Web.Requests()), 0)
 	equal(t, "the cycle after it", r.Cycle(monitor.Pro), monitor.Tally{Checked: 50, Events: len(refused)})
 }
@@ -241,6 +242,10 @@ func TestValidatorsSaveTheBodyForADayAtMost(t *testing.T) {
 	equal(t, "an edit behind a stale ETag", r.Cycle(monitor.Pro).Changed, 0)
 	r.Clock.Advance(23 * time.Hour)
 	equal(t, "the same a day later", r.Cycle(monitor.Pro).Changed, 1)
+
+	text.Store("third")
+	s.Post(s.Path+"/cycles", nil).Expect(http.StatusAccepted)
+	equal(t, "the same in a recheck", r.Work().Changed, 1)
 }
 
 func TestACycleSeesARevertOfWhatAManualCrawlRecorded(t *testing.T) {

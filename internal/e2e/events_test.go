@@ -168,5 +168,7 @@ func TestTheSummaryCountsByDayTypeAndBand(t *testing.T) {
 	})
 	equal(t, "the days", view.Each(summary.ByDay, func(d view.DayCounts) string { return fmt.Sprint(d.Day, " ", d.Events) }), []string{"2026-03-10 2", "2026-03-11 2"})
 	equal(t, "the top pages", view.Each(summary.TopPages, func(p view.PageCounts) string { return p.URL }), []string{s.Web.URL + pages[1], s.Web.URL + pages[0]})
-	equal(t, "the first day alone", rig.OK[view.Summary](s.Get(s.Path+"/summary?until=2026-03-10T12:00:00Z")).Events, 2)
+	for _, period := range []string{"until=2026-03-10T12:00:00Z", "until=2026-03-10T04:00:00+03:30", "since=2026-03-10&until=2026-03-10"} {
+		equal(t, period, rig.OK[view.Summary](s.Get(s.Path+"/summary?"+period)).ByType, map[monitor.EventType]int{monitor.NewPage: 2})
+	}
 }

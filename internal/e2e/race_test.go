@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -60,23 +61,58 @@ func TestThirtyTwoRacingCrawlsRecordOneEditOnce(t *testing.T) {
 	equal(t, "occurrences", only(t, s.Events(monitor.ContentChanged)).Occurrences, 1)
 }
 
-func TestASlowOldResponseDoesNotUndoANewerOne(t *testing.T) {
-	t.Parallel()
-	_, s := verified(t)
-	show(s, website.Page("T", "first"))
-	asked, release := make(chan struct{}), make(chan struct{})
+// answerLate starts a crawl whose response is text, and returns the call that lets it arrive.
+func answerLate(s *rig.Site, text string) (finish func() view.CrawlResult) {
+	asked, release, row := make(chan struct{}), make(chan struct{}), make(chan view.CrawlResult)
 	s.Web.Handle("/", func(w http.ResponseWriter, _ *http.Request) {
+		s.Web.Set("/", website.Page("T", text))
 		close(asked)
 		<-release
-		fmt.Fprint(w, website.Page("T", "second"))
+		fmt.Fprint(w, website.Page("T", text))
 	})
-	slow := make(chan view.CrawlResult)
-	go func() { slow <- s.Crawl()[0] }()
+	go func() { row <- s.Crawl()[0] }()
 	<-asked
-	show(s, website.Page("T", "third"))
-	close(release)
-	found(t, <-slow)
-	equal(t, "the page", []any{s.Page("/").Text, len(s.Versions("/"))}, []any{"third", 2})
+	return func() view.CrawlResult {
+		close(release)
+		return <-row
+	}
+}
+
+func TestOverlappingCrawlsEndOnTheLaterPageWhicheverAnswersFirst(t *testing.T) {
+	t.Parallel()
+	for first, versions := range []int{3, 2} {
+		_, s := verified(t)
+		show(s, website.Page("T", "first"))
+		crawls := []func() view.CrawlResult{answerLate(s, "second"), answerLate(s, "third")}
+		found(t, crawls[first](), monitor.ContentChanged)
+		crawls[1-first]()
+		equal(t, "the page", []any{s.Page("/").Text, len(s.Versions("/"))}, []any{"third", versions})
+	}
+}
+
+func TestAPollerMissesNoEventOfABusyCycle(t *testing.T) {
+	t.Parallel()
+	r, s := verified(t)
+	s.Watch(s.Web.Fill(99)...)
+	messages, done := r.Queue.Take(), make(chan struct{})
+	go func() {
+		defer close(done)
+		parallel.Each(len(messages), 4, func(i int) { r.Deliver(messages[i]) })
+	}()
+	seen, since := map[string]bool{}, time.Time{}
+	for last := false; !last; {
+		select {
+		case <-done:
+			last = true
+		default:
+		}
+		poll := rig.OK[view.Events](s.Get(s.Path + "/events?limit=500&since=" + since.Format(time.RFC3339Nano)))
+		for _, e := range slices.Backward(poll.Items) {
+			seen[e.ID], since = true, e.UpdatedAt
+		}
+		equal(t, "next_since lags by the time that recording may take", r.Now().Sub(poll.NextSince) > monitor.RecordTime, true)
+	}
+	equal(t, "events seen", len(seen), 100)
 }
 
 // lossy applies the next transaction, and then reports it as failed.

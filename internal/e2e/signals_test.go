@@ -81,9 +81,11 @@ func TestAnUnreadableRobotsTxtChangesNoSignal(t *testing.T) {
 	const rules = "User-agent: *\nDisallow: /"
 	s.Web.Set("/robots.txt", rules)
 	r.Work()
-	s.Web.Answer("/robots.txt", http.StatusServiceUnavailable, "")
-	r.Cycle(monitor.Pro)
-	equal(t, "googlebot_allowed", s.Page("/").Signals.GooglebotAllowed, new(false))
+	for _, status := range []int{http.StatusServiceUnavailable, http.StatusForbidden} {
+		s.Web.Answer("/robots.txt", status, "")
+		r.Cycle(monitor.Pro)
+		equal(t, "googlebot_allowed", s.Page("/").Signals.GooglebotAllowed, new(false))
+	}
 	s.Web.Set("/robots.txt", rules)
 	r.Cycle(monitor.Pro)
 	logged(s)

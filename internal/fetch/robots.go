@@ -18,9 +18,14 @@ type Robots struct {
 	File *robots.File
 	// Failure is set when the rules are unknown: a 5xx, a 429, a browser check or a network failure.
 	Failure *monitor.Error
+	// Withheld marks a 401 or a 403. That leaves us unbound, but other crawlers may be shown rules.
+	Withheld bool
 	// CertificateExpires is zero unless the host showed a TLS certificate.
 	CertificateExpires time.Time
 }
+
+// Known reports whether File is what the site tells every crawler.
+func (r Robots) Known() bool { return r.Failure == nil && !r.Withheld }
 
 // RobotsCache fetches each origin's robots.txt once. It never forgets, so make
 // one per job. It is safe for concurrent use.
@@ -109,6 +114,7 @@ func (c *Client) fetchRobots(ctx context.Context, u address.URL) (Robots, error)
 		return Robots{}, err
 	}
 	result.Failure, result.CertificateExpires = robotsFailure(r, u.Host()), r.CertificateExpires
+	result.Withheld = r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden
 	return result, nil
 }
 

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"iter"
+	"time"
 
 	"rasad/internal/monitor"
 )
@@ -14,6 +15,13 @@ func (s *Service) Events(ctx context.Context, actor monitor.Actor, siteID string
 		return monitor.List[monitor.Event]{}, err
 	}
 	return s.store.Events(ctx, site, filter, paging)
+}
+
+// PollFrom returns the since with which a later list misses nothing that a
+// list begun now does not show. Events are recorded side by side, so it lags.
+func (s *Service) PollFrom() time.Time {
+	const clockSkew = 10 * time.Second
+	return s.now().Add(-monitor.RecordTime - clockSkew)
 }
 
 // allEvents yields every event that the filter selects. It ends after an error.

@@ -63,7 +63,10 @@ func (m *Machine) Cycle(ctx context.Context, plan monitor.Plan, progress func(Re
 	}
 }
 
-func isCrawl(message queue.Message) bool {
-	var job monitor.Job
-	return json.Unmarshal(message.Body, &job) == nil && job.Kind == monitor.CrawlJob
+func isCrawl(message queue.Message) bool { return jobOf(message.Body).Kind == monitor.CrawlJob }
+
+// jobOf reads a message, and leaves it to the worker to refuse a malformed one.
+func jobOf(body []byte) (job monitor.Job) {
+	_ = json.Unmarshal(body, &job)
+	return job
 }

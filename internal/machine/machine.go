@@ -50,6 +50,7 @@ type Machine struct {
 	fetcher *fetch.Client
 	queue   *local.Queue
 	spool   *spool.Queue
+	sites   gate
 }
 
 // Open opens the data directory, creating it on first use. Several processes may have it open.
@@ -80,6 +81,11 @@ func (m *Machine) Close() error {
 
 // handle runs one job, and takes it out of the spool if it came from there.
 func (m *Machine) handle(ctx context.Context, body []byte) (monitor.Tally, error) {
+	leave, err := m.sites.enter(ctx, jobOf(body).Site)
+	if err != nil {
+		return monitor.Tally{}, err
+	}
+	defer leave()
 	tally, err := m.Worker.Handle(ctx, body)
 	if err != nil {
 		return tally, err

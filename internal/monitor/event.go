@@ -7,6 +7,10 @@ import (
 	"rasad/internal/address"
 )
 
+// RecordTime bounds the recording of one observation, and so how long after
+// its UpdatedAt an event can first be seen.
+const RecordTime = 20 * time.Second
+
 // Occurrence is a finding, with the page and the crawl that it came from.
 type Occurrence struct {
 	Finding

@@ -30,8 +30,8 @@ type Job struct {
 	URLs []string `json:"urls,omitempty"`
 	// WatchRevision is the revision of the site's watch list that URLs came from.
 	WatchRevision int64 `json:"watch_revision,omitempty"`
-	// Sitemap makes a SiteJob read the sitemap even if it was read in the last day.
-	Sitemap bool `json:"sitemap,omitempty"`
+	// Full makes the job trust nothing earlier: no validators are sent, and the sitemap is read.
+	Full bool `json:"full,omitempty"`
 	// Run numbers the link check that the job belongs to.
 	Run int `json:"run,omitempty"`
 }

@@ -38,7 +38,7 @@ func (s *Service) Baseline(ctx context.Context, org monitor.Org, site monitor.Si
 	return s.Request(ctx, jobs...)
 }
 
-// Recheck queues a check of a site's whole watch list and its sitemap, charges
+// Recheck queues a full fetch of a site's whole watch list and its sitemap, charges
 // it to the manual allowance, and returns the number of pages.
 func (s *Service) Recheck(ctx context.Context, actor monitor.Actor, siteID string) (int, error) {
 	site, err := s.store.SiteFor(ctx, actor, monitor.Member, siteID)
@@ -48,11 +48,17 @@ func (s *Service) Recheck(ctx context.Context, actor monitor.Actor, siteID strin
 	if err := site.RequireScheduled(actor.Org.Plan); err != nil {
 		return 0, err
 	}
-	jobs, err := s.planSite(ctx, actor.Org, site, s.now())
+	now := s.now()
+	if wait := site.HeldUntil.Sub(now); wait > 0 {
+		return 0, monitor.RateLimit(wait, "the site asked us, by Retry-After, to stay away until %s", site.HeldUntil.Format(time.RFC3339))
+	}
+	jobs, err := s.planSite(ctx, actor.Org, site, now)
 	if err != nil {
 		return 0, err
 	}
-	jobs[0].Sitemap = true
+	for i := range jobs {
+		jobs[i].Full = true
+	}
 	pages := countPages(jobs)
 	if err := s.accounts.Spend(ctx, actor.Org, pages); err != nil {
 		return 0, err

@@ -17,8 +17,6 @@ const maxRedirect = 4096
 // check, including those that skip parsing. The zero value says nothing.
 type Envelope struct {
 	signals monitor.Signals
-	// hasRobots says that there was an X-Robots-Tag, even if it restricts nothing.
-	hasRobots bool
 }
 
 // NewEnvelope reads the response to a request for requested that ended at
@@ -49,31 +47,13 @@ func NewEnvelope(requested, final address.URL, permanent bool, header http.Heade
 	canonical, alternates := resolveLinks(links, final)
 	s.HeaderCanonical = bound(&s, listHeaderCanonical, canonical, itself)
 	s.HeaderHreflang = bound(&s, listHeaderHreflang, alternates, alternateKey)
-	return Envelope{signals: s, hasRobots: len(header.Values("X-Robots-Tag")) > 0}
+	return Envelope{signals: s}
 }
 
 // destination leaves out the query and Java's session id, which can differ on every visit.
 func destination(u address.URL) string {
 	path, _, _ := strings.Cut(u.Path(), ";jsessionid=")
 	return monitor.Clip(u.Scheme()+"://"+u.Host()+path, maxRedirect)
-}
-
-// NotModified returns the envelope of a 304, given the signals of the response
-// that it confirms. A 304 need not repeat headers, so one that it leaves out still stands.
-func (e Envelope) NotModified(stored monitor.Signals) Envelope {
-	s := e.signals
-	if !e.hasRobots {
-		s.HeaderRobots = stored.HeaderRobots
-	}
-	if s.HeaderCanonical == nil {
-		s.HeaderCanonical = stored.HeaderCanonical
-		copyTruncated(&s, stored, listHeaderCanonical)
-	}
-	if s.HeaderHreflang == nil {
-		s.HeaderHreflang = stored.HeaderHreflang
-		copyTruncated(&s, stored, listHeaderHreflang)
-	}
-	return Envelope{signals: s, hasRobots: e.hasRobots}
 }
 
 // Digest returns 16 hex digits that are equal for envelopes that give equal signals.

@@ -82,17 +82,6 @@ func TestAnEnvelopeReplacesTheOneBefore(t *testing.T) {
 	}
 }
 
-func TestHeadersThatA304LeavesOutStillStand(t *testing.T) {
-	full := response{robots: []string{"noindex"}, link: []string{"</x>; rel=canonical, </en>; rel=alternate; hreflang=en"}}.envelope(t)
-	stored := full.Apply(read(t, ""))
-	if bare := (response{}).envelope(t).NotModified(stored); bare.Digest() != full.Digest() {
-		t.Errorf("got %+v", bare.Apply(stored))
-	}
-	if got := robots("all").envelope(t).NotModified(stored).Apply(stored); got.NoIndex {
-		t.Error("a header that a 304 does send is ignored")
-	}
-}
-
 func TestAnUnreadableRobotsTxtRaisesNothingAndHidesNothing(t *testing.T) {
 	page := read(t, "")
 	allowed := response{allowed: new(true)}.envelope(t).Apply(page)

@@ -18,12 +18,10 @@ type Audit struct {
 	Due       time.Time `json:"due"`
 	// Robots names the list of robots.txt rules; empty means never read.
 	Robots string `json:"robots,omitempty"`
-	// Sitemap names the list of addresses, and SitemapGaps what could not be read along with it.
-	Sitemap     string `json:"sitemap,omitempty"`
-	SitemapGaps string `json:"sitemap_gaps,omitempty"`
-	// LatestGaps is what could not be read the last time, at SitemapAt.
-	LatestGaps string    `json:"latest_gaps,omitempty"`
-	SitemapAt  time.Time `json:"sitemap_at,omitzero"`
+	// Sitemap names the list of addresses. SitemapGaps is the digest of what could not be read at SitemapAt.
+	Sitemap     string    `json:"sitemap,omitempty"`
+	SitemapGaps string    `json:"sitemap_gaps,omitempty"`
+	SitemapAt   time.Time `json:"sitemap_at,omitzero"`
 	// CertificateExpires is of the certificate last seen, and WarnedDays the last warning given for it.
 	CertificateExpires time.Time `json:"certificate_expires,omitzero"`
 	WarnedDays         int       `json:"warned_days,omitempty"`
@@ -38,12 +36,8 @@ func (s *Store) Audit(ctx context.Context, site monitor.Site) (Audit, error) {
 
 // RecordAudit replaces old with next and files the occurrences, in one
 // transaction. It returns ErrStale if old is no longer what is stored.
-func (s *Store) RecordAudit(ctx context.Context, org monitor.Org, site monitor.Site, old, next Audit, occurrences []monitor.Occurrence, now time.Time) error {
-	writes, err := s.fileEvents(ctx, org, site, monitor.NewID("obs", now), occurrences, now)
-	if err != nil {
-		return err
-	}
-	writes = append(writes, record[Audit]{auditKey(site), old.revision, next}.save())
+func (s *Store) RecordAudit(ctx context.Context, org monitor.Org, site monitor.Site, old, next Audit, occurrences []monitor.Occurrence, now func() time.Time) error {
+	writes := []table.Write{record[Audit]{auditKey(site), old.revision, next}.save()}
 	// Only the latest lists are kept: the events say what changed.
 	for _, names := range [][2]string{{old.Robots, next.Robots}, {old.Sitemap, next.Sitemap}} {
 		if names[0] == "" || names[0] == names[1] {
@@ -53,12 +47,12 @@ func (s *Store) RecordAudit(ctx context.Context, org monitor.Org, site monitor.S
 			if err != nil {
 				return err
 			}
-			if len(writes) < table.MaxWrites {
+			if len(writes) < table.MaxWrites/2 {
 				writes = append(writes, table.Delete(part.key))
 			}
 		}
 	}
-	return s.write(ctx, writes...)
+	return s.commit(ctx, org, site, monitor.NewID("obs", now()), occurrences, now, writes)
 }
 
 // listBody starts with a NUL, which no page's text holds, and the list's kind,

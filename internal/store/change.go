@@ -27,14 +27,10 @@ type Change struct {
 
 // Record applies a change in one transaction: the head, the page, the version,
 // each event and the outbox entry. It returns ErrStale if the head has moved.
-func (s *Store) Record(ctx context.Context, org monitor.Org, site monitor.Site, c Change, now time.Time) error {
+func (s *Store) Record(ctx context.Context, org monitor.Org, site monitor.Site, c Change, now func() time.Time) error {
 	const writersKept = 4
 	id := c.Page.URL.ID()
 	writes, err := s.saveContent(ctx, site, &c)
-	if err != nil {
-		return err
-	}
-	events, err := s.fileEvents(ctx, org, site, c.ID, c.Occurrences, now)
 	if err != nil {
 		return err
 	}
@@ -42,7 +38,7 @@ func (s *Store) Record(ctx context.Context, org monitor.Org, site monitor.Site, 
 	earlier := c.Head.Writers[max(0, len(c.Head.Writers)-writersKept+1):]
 	head.value.Writers = append(append([]string(nil), earlier...), c.ID)
 	writes = append(writes, head.save(), table.Put(encode(pageShelf.key(site, id), pageRevision(head.revision+1), c.Page)))
-	return s.write(ctx, append(writes, events...)...)
+	return s.commit(ctx, org, site, c.ID, c.Occurrences, now, writes)
 }
 
 // pageRevision is the revision of a page's record under a head's. It starts

@@ -17,13 +17,26 @@ type dailyRow struct {
 	Told []string `json:"told"`
 }
 
+// commit applies writes and files the occurrences, in one transaction. Within
+// one process, a site's events are stamped in the order that they become visible.
+func (s *Store) commit(ctx context.Context, org monitor.Org, site monitor.Site, id string, occurrences []monitor.Occurrence, now func() time.Time, writes []table.Write) error {
+	if len(occurrences) > 0 {
+		turn := &s.logTurns[spread(site.ID, len(s.logTurns))]
+		turn.Lock()
+		defer turn.Unlock()
+		events, err := s.fileEvents(ctx, org, site, id, occurrences, now())
+		if err != nil {
+			return err
+		}
+		writes = append(writes, events...)
+	}
+	return s.write(ctx, writes...)
+}
+
 // fileEvents returns the writes that file occurrences under the daily rule,
 // and leave an outbox entry named id for those that are worth an alert.
 func (s *Store) fileEvents(ctx context.Context, org monitor.Org, site monitor.Site, id string, occurrences []monitor.Occurrence, now time.Time) ([]table.Write, error) {
 	const toldKept = 30
-	if len(occurrences) == 0 {
-		return nil, nil
-	}
 	now = now.UTC().Truncate(time.Microsecond)
 	day := org.Day(now)
 	rows, err := getMany[dailyRow](ctx, s, occurrences, func(o monitor.Occurrence) table.Key {

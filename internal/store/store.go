@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"sync"
 	"time"
 
 	"rasad/internal/table"
@@ -16,8 +17,9 @@ import (
 
 // Store reads and writes every record.
 type Store struct {
-	table table.Table
-	codec *compressor
+	table    table.Table
+	codec    *compressor
+	logTurns [64]sync.Mutex
 }
 
 // New returns a store on t.

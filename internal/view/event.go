@@ -49,6 +49,12 @@ func NewEvent(e monitor.Event, lang locale.Language) Event {
 	}
 }
 
+// Events is one page of a site's log.
+type Events struct {
+	List[Event]
+	NextSince time.Time `json:"next_since" doc:"For a poller: the first page's value is the next poll's since. Polls overlap, so tell rows apart by id and occurrences."`
+}
+
 // Counts are numbers of event rows.
 type Counts struct {
 	Events int                       `json:"events"`
