@@ -47,7 +47,7 @@ func answers(s *rig.Site) map[string]string {
 		"/v1/org", "/v1/keys", "/v1/sites", s.Path + "/pages", s.Path + "/events?limit=500", s.Path + "/rules", s.Path + "/channels",
 		s.Path + "/broken-links", s.PagePath("/p/1"), page, page + "/versions", page + "/versions/1", page + "/diff",
 	} {
-		said[path] = string(s.Get(path).Expect(http.StatusOK).Body)
+		said[path], _, _ = strings.Cut(string(s.Get(path).Expect(http.StatusOK).Body), `"next_since"`) // which is the clock's
 	}
 	return said
 }
