@@ -6,7 +6,7 @@ GOLANGCI_LINT ?= golangci-lint
 # The race detector needs cgo, and so a C compiler, on most platforms.
 RACE ?= $(shell $(GO) build -race -o /dev/null ./internal/parallel 2>/dev/null && command -v $$($(GO) env CC) >/dev/null && echo -race)
 
-.PHONY: build run demo test lint clean
+.PHONY: build run demo test test-browser lint clean
 
 build: ## Build bin/rasad
 	CGO_ENABLED=0 $(GO) build -trimpath -ldflags '$(LDFLAGS)' -o bin/rasad ./cmd/rasad
@@ -14,11 +14,21 @@ build: ## Build bin/rasad
 run: build ## Start Rasad, with its data in .data
 	bin/rasad serve --data .data $(ARGS)
 
-demo: ## Watch a sample shop on loopback, edit it, and show what Rasad finds
+demo: ## Watch a sample shop on loopback, edit it, and leave the dashboard running
 	$(GO) run ./internal/demo/cmd $(ARGS)
 
 test: ## Run every test that needs only Go
 	$(GO) test $(RACE) ./...
+
+AXE_VERSION = 4.14.1
+AXE = .tools/axe-core-$(AXE_VERSION)/axe.min.js
+
+test-browser: $(AXE) ## Drive the dashboard in Chromium, from PATH or RASAD_CHROMIUM
+	RASAD_AXE=$(abspath $(AXE)) $(GO) test -tags browser -count=1 -run Browser ./internal/web
+
+$(AXE):
+	mkdir -p $(@D)
+	cd $(@D) && npm pack --silent axe-core@$(AXE_VERSION) && tar -xzf axe-core-$(AXE_VERSION).tgz --strip-components=1 package/axe.min.js
 
 lint: ## Check formatting, and run go vet and golangci-lint
 	@unformatted=$$(gofmt -l cmd functions internal infra); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }

@@ -11,6 +11,7 @@ import (
 	"rasad/internal/alert/send"
 	"rasad/internal/machine"
 	"rasad/internal/monitor"
+	"rasad/internal/web"
 )
 
 type serveCommand struct {
@@ -29,7 +30,7 @@ type smtpOptions struct {
 }
 
 func (c *serveCommand) Help() string {
-	return "On an empty store it creates an organisation, and prints its owner key once. " +
+	return "On an empty store it creates an organisation, and prints its owner key and a sign-in link once. " +
 		"It stops cleanly on an interrupt, and after a restart catches up the current cycle."
 }
 
@@ -53,14 +54,18 @@ func (c *serveCommand) Run(ctx context.Context, in *invocation) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(c.serve(ctx, in, m, listener), m.Close())
+	return errors.Join(c.serve(ctx, in, m, listener, alerts.PublicURL), m.Close())
 }
 
-func (c *serveCommand) serve(ctx context.Context, in *invocation, m *machine.Machine, listener net.Listener) error {
-	if err := createFirstOrg(ctx, in, m); err != nil {
+func (c *serveCommand) serve(ctx context.Context, in *invocation, m *machine.Machine, listener net.Listener, publicURL string) error {
+	link, err := createFirstOrg(ctx, in, m)
+	if err != nil {
 		return err
 	}
 	in.printf("Rasad is listening on http://%s\n", listener.Addr())
+	if link != "" {
+		in.printf("\nThis link signs you in to the dashboard, once, within a day:\n\n  %s\n\n", web.SignInLink(publicURL, link))
+	}
 	if err := in.out.Flush(); err != nil {
 		return err
 	}
@@ -75,14 +80,15 @@ func localURL(addr net.Addr) string {
 	return "http://" + addr.String()
 }
 
-func createFirstOrg(ctx context.Context, in *invocation, m *machine.Machine) error {
+// createFirstOrg returns the token of a sign-in link, or "" if the store has an organisation already.
+func createFirstOrg(ctx context.Context, in *invocation, m *machine.Machine) (string, error) {
 	if has, err := m.Accounts.HasOrgs(ctx); err != nil || has {
-		return err
+		return "", err
 	}
 	org, key, err := m.Accounts.CreateOrg(ctx, "My organisation", monitor.Pro, "")
 	if err != nil {
-		return err
+		return "", err
 	}
 	in.printf("Created the organisation %s, on the plan %s. Its owner key is shown only this once:\n\n  %s\n\n", org.ID, org.Plan, key.Token)
-	return nil
+	return m.Accounts.IssueLink(ctx, org.ID, key.ID)
 }

@@ -13,12 +13,20 @@ import (
 	"rasad/internal/demo/shop"
 	"rasad/internal/monitor"
 	"rasad/internal/view"
+	"rasad/internal/web"
 )
 
-// Run adds the shop through the API, takes its baselines, edits it, runs a
-// cycle, and prints what Rasad found. dir holds the data.
-func Run(ctx context.Context, dir string, out io.Writer) error {
-	s, err := newStage(ctx, dir)
+// Options say where the demo keeps its data, and whether it stays.
+type Options struct {
+	Dir string
+	// Listen, if set, is where the dashboard is served afterwards, until the context ends.
+	Listen string
+}
+
+// Run adds the shop through the API, takes its baselines, lets a month pass,
+// edits the shop, runs a cycle, and prints what Rasad found.
+func Run(ctx context.Context, o Options, out io.Writer) error {
+	s, err := newStage(ctx, o.Dir)
 	if err != nil {
 		return err
 	}
@@ -33,12 +41,39 @@ func Run(ctx context.Context, dir string, out io.Writer) error {
 	if err := s.cycle(ctx, out, "An hour later, with only nonces and counters changed"); err != nil {
 		return err
 	}
-	since := s.advance(time.Hour)
+	if err := s.passMonth(ctx, out); err != nil {
+		return err
+	}
+	s.ahead.Store(0)
+	since := s.now()
 	editShop(s.shop, out)
 	if err := s.cycle(ctx, out, "The next cycle"); err != nil {
 		return err
 	}
-	return s.printEvents(ctx, out, since)
+	if err := s.printEvents(ctx, out, since); err != nil || o.Listen == "" {
+		return err
+	}
+	return s.stay(ctx, o.Listen, out)
+}
+
+// stay serves the dashboard, with schedules and alerts running, until ctx ends.
+func (s *stage) stay(ctx context.Context, listen string, out io.Writer) error {
+	base, err := s.serve(ctx, listen, true)
+	if err != nil {
+		return err
+	}
+	token, err := s.rasad.Accounts.IssueLink(ctx, s.org, s.keyID)
+	if err != nil {
+		return err
+	}
+	s.shop.Edit(shop.Home, func(p *shop.Page) {
+		p.Paragraphs = append(p.Paragraphs, "چای سفید برای نخستین بار به فروشگاه آمد.")
+	})
+	fmt.Fprintf(out, "\nThe dashboard is running. This link signs you in, once:\n\n  %s\n\n", web.SignInLink(base, token))
+	fmt.Fprintf(out, "After that, sign in with the key %s\n", s.key)
+	fmt.Fprintln(out, "The home page has just changed again: try a manual crawl. Ctrl-C stops the demo and removes its data.")
+	<-ctx.Done()
+	return nil
 }
 
 func (s *stage) addShop(ctx context.Context, out io.Writer) error {

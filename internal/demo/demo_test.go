@@ -9,7 +9,7 @@ import (
 
 func TestTheDemoShowsEachEditAndNoNoise(t *testing.T) {
 	var out strings.Builder
-	if err := demo.Run(t.Context(), t.TempDir(), &out); err != nil {
+	if err := demo.Run(t.Context(), demo.Options{Dir: t.TempDir()}, &out); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{

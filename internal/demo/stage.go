@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -12,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -30,12 +30,16 @@ type stage struct {
 	rasad   *machine.Machine
 	// apiURL and key reach the API, and sitePath is the shop's route in it.
 	apiURL, key, sitePath string
-	ahead                 atomic.Int64
-	close                 func()
+	org, keyID            string
+	// ahead is how far the clock is from the real one. It starts a month back.
+	ahead atomic.Int64
+	// cleanups run in reverse order when the stage closes.
+	cleanups []func()
 }
 
 func newStage(ctx context.Context, dir string) (*stage, error) {
 	s := &stage{shop: shop.New()}
+	s.ahead.Store(int64(-historyDays * day))
 	var err error
 	s.rasad, err = machine.Open(ctx, machine.Config{
 		Dir: dir, Now: s.now, Logger: slog.Default(),
@@ -44,28 +48,52 @@ func newStage(ctx context.Context, dir string) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, key, err := s.rasad.Accounts.CreateOrg(ctx, "چای‌خانهٔ باران", plan, "")
-	if err != nil {
-		return nil, errors.Join(err, s.rasad.Close())
+	s.cleanups = append(s.cleanups, func() { logFailure(s.rasad.Close()) })
+	org, key, err := s.rasad.Accounts.CreateOrg(ctx, "چای‌خانهٔ باران", plan, "")
+	if err == nil {
+		s.apiURL, err = s.serve(ctx, "127.0.0.1:0", false)
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, errors.Join(err, s.rasad.Close())
+		s.close()
+		return nil, err
 	}
-	web := httptest.NewServer(s.shop)
-	s.key, s.apiURL, s.shopURL = key.Token, "http://"+listener.Addr().String(), web.URL
+	s.org, s.keyID, s.key, s.shopURL = org.ID, key.ID, key.Token, s.host(s.shop)
+	return s, nil
+}
 
+// host serves a shop on loopback, and returns its address.
+func (s *stage) host(store *shop.Shop) string {
+	web := httptest.NewServer(store)
+	s.cleanups = append(s.cleanups, web.Close)
+	return web.URL
+}
+
+// serve starts Rasad's HTTP server, and returns its address.
+func (s *stage) serve(ctx context.Context, listen string, scheduled bool) (string, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", listen)
+	if err != nil {
+		return "", err
+	}
 	ctx, stop := context.WithCancel(ctx)
 	served := make(chan error, 1)
-	go func() { served <- s.rasad.Serve(ctx, listener, false) }()
-	s.close = func() {
+	go func() { served <- s.rasad.Serve(ctx, listener, scheduled) }()
+	s.cleanups = append(s.cleanups, func() {
 		stop()
-		if err := errors.Join(<-served, s.rasad.Close()); err != nil {
-			slog.Error("stop the demo", "error", err)
-		}
-		web.Close()
+		logFailure(<-served)
+	})
+	return "http://" + listener.Addr().String(), nil
+}
+
+func (s *stage) close() {
+	for _, cleanup := range slices.Backward(s.cleanups) {
+		cleanup()
 	}
-	return s, nil
+}
+
+func logFailure(err error) {
+	if err != nil {
+		slog.Error("stop the demo", "error", err)
+	}
 }
 
 func (s *stage) now() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())).UTC() }

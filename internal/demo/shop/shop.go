@@ -22,6 +22,8 @@ type Page struct {
 	// Age is a label such as «۲ روز پیش».
 	Age        string
 	Paragraphs []string
+	// Links are paths that the page links to, whether or not they exist.
+	Links []string
 	// Price is in tomans; a page without one sells nothing.
 	Price            int
 	SoldOut, NoIndex bool
@@ -32,6 +34,7 @@ type Page struct {
 // Shop serves its pages, robots.txt and a sitemap. Like a real site, it sends
 // a new nonce and visit counter with every response.
 type Shop struct {
+	name     string
 	template *template.Template
 
 	mu     sync.Mutex
@@ -41,8 +44,20 @@ type Shop struct {
 }
 
 // New returns the shop as it opens.
-func New() *Shop {
-	return &Shop{template: template.Must(template.New("page").Parse(pageHTML)), pages: catalogue()}
+func New() *Shop { return open("چای‌خانهٔ باران", catalogue()) }
+
+// Rival returns a competitor's shop.
+func Rival() *Shop { return open("چای کوهستان", rivalCatalogue()) }
+
+func open(name string, pages []Page) *Shop {
+	return &Shop{name: name, template: template.Must(template.New("page").Parse(pageHTML)), pages: pages}
+}
+
+// Add puts a new page in the shop and its sitemap.
+func (s *Shop) Add(page Page) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.pages = append(s.pages, page)
 }
 
 // Prove puts a verification token on the shop's pages.
@@ -77,19 +92,22 @@ func (s *Shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprintf(w, "<url><loc>%s</loc></url>", &url.URL{Scheme: "http", Host: r.Host, Path: page.Path})
 		}
 		fmt.Fprint(w, "</urlset>")
+	case r.URL.Path == Hook:
+		w.WriteHeader(http.StatusNoContent)
 	case i < 0:
 		http.NotFound(w, r)
 	case s.pages[i].Status != 0:
 		http.Error(w, "فروشگاه در دست تعمیر است.", s.pages[i].Status)
 	default:
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		_ = s.template.Execute(w, visit{s.pages[i], s.pages, s.token, s.visits}) // the client has gone
+		_ = s.template.Execute(w, visit{s.pages[i], s.name, s.pages, s.token, s.visits}) // the client has gone
 	}
 }
 
 // visit is what the template shows.
 type visit struct {
 	Page
+	Shop  string
 	Menu  []Page
 	Token string
 	Visit int

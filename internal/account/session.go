@@ -1,0 +1,82 @@
+package account
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"rasad/internal/monitor"
+	"rasad/internal/store"
+)
+
+const (
+	// SessionLife is how long a sign-in to the dashboard lasts.
+	SessionLife = 14 * 24 * time.Hour
+	// LinkLife is how long an unused sign-in link lasts.
+	LinkLife = 24 * time.Hour
+)
+
+// SignIn trades an API key for the token of a new session.
+func (s *Service) SignIn(ctx context.Context, key string) (string, error) {
+	actor, err := s.Authenticate(ctx, key)
+	if err != nil {
+		return "", err
+	}
+	return s.issuePass(ctx, actor.Org.ID, actor.Key.ID, store.SessionPass, SessionLife)
+}
+
+// IssueLink returns a token that signs in once, with the given key's role.
+func (s *Service) IssueLink(ctx context.Context, org, keyID string) (string, error) {
+	if _, err := s.store.Key(ctx, org, keyID); err != nil {
+		return "", err
+	}
+	return s.issuePass(ctx, org, keyID, store.LinkPass, LinkLife)
+}
+
+// RedeemLink spends a link's token, and returns that of a new session.
+func (s *Service) RedeemLink(ctx context.Context, token string) (string, error) {
+	actor, err := s.holder(ctx, s.store.TakePass, store.LinkPass, token)
+	if err != nil {
+		return "", err
+	}
+	return s.issuePass(ctx, actor.Org.ID, actor.Key.ID, store.SessionPass, SessionLife)
+}
+
+// Resume returns the actor of a session that has not expired, and whose key is not revoked.
+func (s *Service) Resume(ctx context.Context, token string) (monitor.Actor, error) {
+	return s.holder(ctx, s.store.Pass, store.SessionPass, token)
+}
+
+// SignOut ends a session. One that has already ended is no error.
+func (s *Service) SignOut(ctx context.Context, token string) error {
+	_, err := s.holder(ctx, s.store.TakePass, store.SessionPass, token)
+	if monitor.CodeOf(err) == monitor.Unauthenticated {
+		return nil
+	}
+	return err
+}
+
+// issuePass returns "ORG.SECRET", which like a key's token leads to its own record.
+func (s *Service) issuePass(ctx context.Context, org, keyID string, kind store.PassKind, life time.Duration) (string, error) {
+	token := strings.TrimPrefix(org, "org_") + "." + monitor.NewSecret()
+	return token, s.store.CreatePass(ctx, org, kind, hashToken(token), store.Pass{Key: keyID, Expires: s.now().Add(life)})
+}
+
+type passReader func(ctx context.Context, org string, kind store.PassKind, hash string) (store.Pass, error)
+
+// holder checks the expiry itself, since the table keeps expired items for days.
+func (s *Service) holder(ctx context.Context, read passReader, kind store.PassKind, token string) (monitor.Actor, error) {
+	id, _, ok := strings.Cut(token, ".")
+	if !ok {
+		return monitor.Actor{}, errUnauthenticated()
+	}
+	org := "org_" + id
+	pass, err := read(ctx, org, kind, hashToken(token))
+	if monitor.CodeOf(err) == monitor.NotFound || err == nil && !s.now().Before(pass.Expires) {
+		err = errUnauthenticated()
+	}
+	if err != nil {
+		return monitor.Actor{}, err
+	}
+	return s.actor(ctx, org, pass.Key)
+}

@@ -1,0 +1,88 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"rasad/internal/monitor"
+	"rasad/internal/table"
+)
+
+// Health is the state of a site's watch list.
+type Health struct {
+	// ByState counts the watched pages.
+	ByState map[monitor.State]int
+	// Failing holds the first few pages that are down or blocked.
+	Failing []monitor.Page
+	// CrawledAt is zero before the first crawl.
+	CrawledAt time.Time
+}
+
+// Health counts from the pages' small heads, and reads the records of at most few failing pages.
+func (s *Store) Health(ctx context.Context, org monitor.Org, site monitor.Site, few int) (Health, error) {
+	health := Health{ByState: map[monitor.State]int{}}
+	r, err := s.roster(ctx, site)
+	if err != nil || r.len() == 0 {
+		return health, err
+	}
+	cutoff, err := s.Cutoff(ctx, org)
+	if err != nil {
+		return health, err
+	}
+	states := make(map[string]monitor.State, r.len())
+	for head, err := range records[Head](ctx, s, table.Query{Partition: headShelf.of(site)}) {
+		if err != nil {
+			return health, err
+		}
+		states[head.key.Sort] = head.value.State
+	}
+	// Every cycle checks the oldest page, so its check time stands for the site's.
+	wanted := []rosterEntry{r.at(0)}
+	for i := range r.len() {
+		entry := r.at(i)
+		state, recorded := states[entry.id()]
+		switch {
+		case !cutoff.Admits(entry.seq()):
+			state = monitor.OverLimit
+		case !recorded:
+			state = monitor.Pending
+		}
+		health.ByState[state]++
+		if i > 0 && failing(state) && len(wanted) <= few {
+			wanted = append(wanted, entry)
+		}
+	}
+	pages, err := s.watchedPages(ctx, site, wanted, cutoff)
+	for _, page := range pages {
+		if page.CrawledAt.After(health.CrawledAt) {
+			health.CrawledAt = page.CrawledAt
+		}
+		if failing(page.State) && len(health.Failing) < few {
+			health.Failing = append(health.Failing, page)
+		}
+	}
+	return health, err
+}
+
+func failing(state monitor.State) bool { return state == monitor.Down || state == monitor.Blocked }
+
+// Trend caches the counts of a site's finished days, whose events no longer change.
+type Trend struct {
+	// Timezone is the one that the days were cut in.
+	Timezone string `json:"timezone"`
+	// Days maps each day, as YYYY-MM-DD, to its edits by band.
+	Days map[string]map[monitor.Band]int `json:"days"`
+}
+
+func trendKey(site monitor.Site) table.Key { return auditShelf.key(site, "trend") }
+
+// Trend returns a site's cached counts, which may be none.
+func (s *Store) Trend(ctx context.Context, site monitor.Site) (Trend, error) {
+	trend, err := get[Trend](ctx, s, trendKey(site))
+	return trend.value, err
+}
+
+// SaveTrend replaces a site's cached counts. Racing writers agree on every day that both hold.
+func (s *Store) SaveTrend(ctx context.Context, site monitor.Site, trend Trend) error {
+	return s.write(ctx, put(trendKey(site), trend))
+}

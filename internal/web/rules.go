@@ -1,0 +1,52 @@
+package web
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"rasad/internal/monitor"
+)
+
+// typedRules reads the form's rules, less the blank ones and those marked for removal.
+// It is never nil, which a preview would take to mean the saved rules.
+func (r *request) typedRules() []monitor.Rule {
+	form, rules := r.req.PostForm, []monitor.Rule{}
+	for i, path := range form["path"] {
+		list := func(name string) []string {
+			if i >= len(form[name]) {
+				return nil
+			}
+			return lines(form[name][i])
+		}
+		rule := monitor.Rule{Path: strings.TrimSpace(path), OnlySelectors: list("only"), IgnoreSelectors: list("ignore"), IgnorePatterns: list("patterns")}
+		blank := rule.Path == "" && len(rule.OnlySelectors)+len(rule.IgnoreSelectors)+len(rule.IgnorePatterns) == 0
+		if !blank && !slices.Contains(form["remove"], strconv.Itoa(i)) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+func showRules(r *request) error {
+	rules := r.Site.Rules
+	if r.Posted() {
+		rules = r.typedRules()
+	}
+	return r.render("rules", data{"Rules": rules, "Blank": monitor.Rule{}})
+}
+
+func saveRules(r *request) error {
+	_, err := r.Sites.SetRules(r.ctx, r.Actor, r.Site.ID, r.typedRules())
+	return r.done(err, r.Path, "done.rules")
+}
+
+func previewRules(r *request) error {
+	preview, err := r.Crawls.Preview(r.ctx, r.Actor, r.Site.ID, r.field("url"), r.typedRules())
+	if err != nil {
+		return err
+	}
+	const shown = 20_000
+	r.Outcome = data{"Preview": preview, "Lines": lines(clip(shown, preview.Text)), "Length": len([]rune(preview.Text))}
+	return showRules(r)
+}
