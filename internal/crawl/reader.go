@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"rasad/internal/address"
 	"rasad/internal/extract"
 	"rasad/internal/fetch"
@@ -16,8 +14,6 @@ import (
 )
 
 const (
-	// DefaultParseBudget is how many bytes of HTML are parsed at once.
-	DefaultParseBudget = 16 << 20
 	// trustValidators is how long a 304 may stand in for a full response.
 	trustValidators = 24 * time.Hour
 	// robotsPatience is how long a fetched page waits for robots.txt.
@@ -30,16 +26,12 @@ const (
 type Reader struct {
 	fetcher *fetch.Client
 	clock   func() time.Time
-	budget  int64
-	parsing *semaphore.Weighted
+	budget  *budget
 }
 
-// NewReader returns a reader that parses at most budget bytes at once, or one larger page alone.
-func NewReader(fetcher *fetch.Client, budget int64, now func() time.Time) *Reader {
-	if budget <= 0 {
-		budget = DefaultParseBudget
-	}
-	return &Reader{fetcher: fetcher, clock: now, budget: budget, parsing: semaphore.NewWeighted(budget)}
+// NewReader returns a reader that parses about parseBudget bytes at once, or one larger page alone.
+func NewReader(fetcher *fetch.Client, parseBudget int64, now func() time.Time) *Reader {
+	return &Reader{fetcher: fetcher, clock: now, budget: newBudget(parseBudget)}
 }
 
 // Read returns what a crawl of u would record. robots.txt does not bind it.
@@ -109,12 +101,12 @@ func (l lens) observe(ctx context.Context, u address.URL, head store.Head, memo 
 
 // parse fills in the observation's content, which counts against the budget until it is released.
 func (l lens) parse(ctx context.Context, obs *observation, resp *fetch.Response, rules extract.Selection) error {
-	weight := min(int64(resp.Body.Len()), l.budget)
-	if err := l.parsing.Acquire(ctx, weight); err != nil {
+	release, err := l.budget.take(ctx, resp.Body.Len())
+	if err != nil {
 		return err
 	}
 	parsed := false
-	obs.release = func() { l.parsing.Release(weight) }
+	obs.release = release
 	defer func() {
 		if !parsed {
 			obs.release()
