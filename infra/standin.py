@@ -5,6 +5,7 @@ named NAME-Table, NAME-JobQueue and so on.
 """
 
 import argparse
+import copy
 import json
 import logging
 import os
@@ -14,10 +15,23 @@ import threading
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from moto.dynamodb.models.table import Table
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
 import stack
+
+
+def snapshot(table: Table, _memo: dict[int, object]) -> Table:
+    """Copies a table for a rollback, which moto does for every action of a transaction.
+
+    The items can be shared, because Rasad replaces them and never updates one in place.
+    """
+    saved = copy.copy(table)
+    saved.items = copy.copy(table.items)
+    for partition, items in table.items.items():
+        saved.items[partition] = copy.copy(items)
+    return saved
 
 
 class StandIn:
@@ -53,6 +67,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    Table.__deepcopy__ = snapshot
     app = StandIn()
     server = make_server("127.0.0.1", arguments.port, app, threaded=True)
     app.address = f"http://127.0.0.1:{server.server_port}"
