@@ -32,13 +32,13 @@ var consentLinks = []consentLink{
 		"confirm-email", alert.ConfirmPath, "Confirm an e-mail address", true,
 		locale.Phrase{Fa: "هشدارهای این سایت به نشانی شما ایمیل شود؟", En: "E-mail this site's alerts to you?"},
 		locale.Phrase{Fa: "بله، بفرستید", En: "Yes, send them"},
-		locale.Phrase{Fa: "تأیید شد. از این پس هشدارها به نشانی شما می‌رسد.", En: "Confirmed. Alerts will now reach you."},
+		locale.Phrase{Fa: "تأیید شد. از این پس هشدارها به نشانی شما می\u200cرسد.", En: "Confirmed. Alerts will now reach you."},
 	},
 	{
 		"unsubscribe-email", alert.UnsubscribePath, "Stop a channel's e-mails", false,
 		locale.Phrase{Fa: "هشدارهای این سایت دیگر برای شما ایمیل نشود؟", En: "Stop e-mailing this site's alerts to you?"},
 		locale.Phrase{Fa: "بله، دیگر نفرستید", En: "Yes, stop them"},
-		locale.Phrase{Fa: "هشدارهای این سایت دیگر برای شما ایمیل نمی‌شود.", En: "This site's alerts are no longer e-mailed to you."},
+		locale.Phrase{Fa: "هشدارهای این سایت دیگر برای شما ایمیل نمی\u200cشود.", En: "This site's alerts are no longer e-mailed to you."},
 	},
 }
 

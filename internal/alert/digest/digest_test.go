@@ -90,7 +90,7 @@ func TestDatesAndListsGetTheirOwnWords(t *testing.T) {
 		notice(monitor.CertificateExpiring, "/", "", "2026-04-01T10:00:00Z"), notice(monitor.SitemapChanged, "/", "", "/الف\n/ب"),
 		notice(monitor.MetaChanged, "/", "چای", ""),
 	}).Text(Plain())
-	inOrder(t, text, "پایان اعتبار: ۱۲ فروردین ۱۴۰۵", "بعد: (خالی)", "افزوده‌شده: /الف | /ب")
+	inOrder(t, text, "پایان اعتبار: ۱۲ فروردین ۱۴۰۵", "بعد: (خالی)", "افزوده\u200cشده: /الف | /ب")
 }
 
 func TestEveryTypeHasItsPlaceInTheOrder(t *testing.T) {

@@ -12,20 +12,20 @@ var (
 
 	before  = locale.Phrase{Fa: "قبل", En: "Before"}
 	after   = locale.Phrase{Fa: "بعد", En: "After"}
-	removed = locale.Phrase{Fa: "حذف‌شده", En: "Removed"}
-	added   = locale.Phrase{Fa: "افزوده‌شده", En: "Added"}
+	removed = locale.Phrase{Fa: "حذف\u200cشده", En: "Removed"}
+	added   = locale.Phrase{Fa: "افزوده\u200cشده", En: "Added"}
 	title   = locale.Phrase{Fa: "عنوان", En: "Title"}
 	expires = locale.Phrase{Fa: "پایان اعتبار", En: "Expires"}
 	nothing = locale.Phrase{Fa: "(خالی)", En: "(none)"}
 
-	seeDiff     = locale.Phrase{Fa: "دیدن تفاوت‌ها", En: "See the diff"}
+	seeDiff     = locale.Phrase{Fa: "دیدن تفاوت\u200cها", En: "See the diff"}
 	seePage     = locale.Phrase{Fa: "دیدن جزئیات صفحه", En: "See the page's record"}
 	seeLog      = locale.Phrase{Fa: "دیدن رویداد", En: "See the event"}
 	allEvents   = locale.Phrase{Fa: "همهٔ رویدادها", En: "All events"}
-	unsubscribe = locale.Phrase{Fa: "لغو دریافت این ایمیل‌ها", En: "Stop these e-mails"}
+	unsubscribe = locale.Phrase{Fa: "لغو دریافت این ایمیل\u200cها", En: "Stop these e-mails"}
 
 	testTitle = locale.Phrase{Fa: "پیام آزمایشی رصد", En: "A test from Rasad"}
-	testText  = locale.Phrase{Fa: "این کانال کار می‌کند. هشدارهای %s به اینجا می‌رسد.", En: "This channel works. Alerts about %s will arrive here."}
+	testText  = locale.Phrase{Fa: "این کانال کار می\u200cکند. هشدارهای %s به اینجا می\u200cرسد.", En: "This channel works. Alerts about %s will arrive here."}
 
 	confirmTitle = locale.Phrase{Fa: "تأیید دریافت هشدارهای %s", En: "Confirm alerts about %s"}
 	confirmText  = locale.Phrase{
@@ -33,7 +33,7 @@ var (
 		En: "Someone asked Rasad to e-mail this address when %s changes.",
 	}
 	confirmIgnore = locale.Phrase{
-		Fa: "تا تأیید نکنید هشداری فرستاده نمی‌شود. اگر نمی‌خواهید، این پیام را نادیده بگیرید.",
+		Fa: "تا تأیید نکنید هشداری فرستاده نمی\u200cشود. اگر نمی\u200cخواهید، این پیام را نادیده بگیرید.",
 		En: "No alert is sent until you confirm. If you do not want them, ignore this message.",
 	}
 	confirmAction = locale.Phrase{Fa: "تأیید نشانی", En: "Confirm this address"}
