@@ -13,6 +13,7 @@ import (
 	"rasad/internal/api"
 	"rasad/internal/app"
 	"rasad/internal/monitor"
+	"rasad/internal/table"
 	"rasad/internal/testkit/rig"
 	"rasad/internal/testkit/website"
 	"rasad/internal/view"
@@ -47,6 +48,11 @@ func newAlerting(t *testing.T, o rig.Options) *alerting {
 	a.Site = a.rig.Org(monitor.Pro).VerifiedSite(website.New(t))
 	a.retitle("Home")
 	return a
+}
+
+// alwaysSQLite is for a test of pacing, whose thousands of reads would take DynamoDB's stand-in minutes.
+func alwaysSQLite(t *testing.T) rig.Options {
+	return rig.Options{Wrap: func(table.Table) table.Table { return rig.SQLite(t) }}
 }
 
 func (a *alerting) retitle(title string) {

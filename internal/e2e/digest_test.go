@@ -15,7 +15,7 @@ import (
 
 func TestABadDeployOfFiveHundredPagesIsAFewMessages(t *testing.T) {
 	t.Parallel()
-	a := newAlerting(t, rig.Options{})
+	a := newAlerting(t, alwaysSQLite(t))
 	pages := a.Web.Fill(499)
 	a.Watch(pages...)
 	a.rig.Work()

@@ -120,7 +120,7 @@ func TestAMuteDropsWhatHappensDuringItAndHoldsWhatWasWaiting(t *testing.T) {
 
 func TestRetriesKeepTheirIDGrowAndEndAfterADay(t *testing.T) {
 	t.Parallel()
-	a := newAlerting(t, rig.Options{})
+	a := newAlerting(t, alwaysSQLite(t))
 	c := addChannel(a.Site, monitor.Webhook, nil)
 	c.Answer(http.StatusInternalServerError, "")
 	a.retitle("A")
