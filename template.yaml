@@ -21,16 +21,16 @@ Parameters:
     Description: The most crawler invocations at once.
   CrawlerBatchSize:
     Type: Number
-    Default: 10
+    Default: 20
     MinValue: 1
     MaxValue: 50
     Description: Jobs that one crawler invocation works on side by side. A job is up to 25 pages.
   CrawlerMemory:
     Type: Number
-    Default: 1024
+    Default: 512
     MinValue: 512
     MaxValue: 10240
-    Description: The crawler's memory in MB. Allow 100 for each job of a batch.
+    Description: The crawler's memory in MB. It sets the share of a CPU too, so raise it together with the batch size.
   ApiRateLimit:
     Type: Number
     Default: 50
@@ -304,6 +304,7 @@ Resources:
       Role: !GetAtt CrawlerRole.Arn
       LoggingConfig: {LogGroup: !Ref CrawlerLogs}
       MemorySize: !Ref CrawlerMemory
+      EphemeralStorage: {Size: 2048} # huge pages wait on disk: 50 jobs, 4 pages each, 10 MiB a page
       Timeout: 180 # 25 pages, 4 at a time, 15 seconds each, take 105
       Events:
         Jobs:

@@ -19,7 +19,7 @@ PYTHON = $(OFFLINE) "$(AWS_TOOLS)/bin/python" -B
 bootstrap = CGO_ENABLED=0 $(3) $(GO) build -trimpath -tags lambda.norpc -ldflags '-s -w' -o "$(2)/bootstrap" ./functions/$(1)
 LAMBDA = GOOS=linux GOARCH=arm64
 
-.PHONY: build-lambdas validate deploy aws-tools aws-local test-aws
+.PHONY: build-lambdas validate deploy aws-tools aws-local test-aws bench-aws
 
 build-lambdas: $(FUNCTIONS:%=lambda-%) ## Build dist/lambda/*/bootstrap for arm64
 
@@ -61,3 +61,6 @@ invoke-%: aws-tools
 test-aws: validate ## Test the real functions against stand-ins for AWS
 	$(OFFLINE) $(GO) test -tags aws -count=1 $(ARGS) ./infra/...
 	$(PYTHON) infra/standin.py --port 0 -- $(GO) test -count=1 -parallel 2 -timeout 20m -skip '^TestReal' $(ARGS) ./internal/e2e
+
+bench-aws: aws-tools ## Measure each function's size and start-up
+	$(OFFLINE) $(GO) test -tags aws -run '^$$' -bench '$(BENCH)' -benchtime 9x ./infra/awstest

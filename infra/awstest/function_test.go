@@ -20,7 +20,7 @@ import (
 )
 
 // sampleEvent reads a file of events/, and replaces each given text with the one after it.
-func sampleEvent(t *testing.T, name string, replacements ...string) []byte {
+func sampleEvent(t testing.TB, name string, replacements ...string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(root, "events", name+".json"))
 	must(t, err)
@@ -29,15 +29,17 @@ func sampleEvent(t *testing.T, name string, replacements ...string) []byte {
 
 // function is a real bootstrap under the Lambda emulator.
 type function struct {
-	t       *testing.T
+	t       testing.TB
 	url     string
 	logFile string
 	invoked int
+	// emulator is its process id.
+	emulator int
 }
 
 // start runs the function with nothing in its environment but the template's
 // variables, Lambda's own, and the overrides.
-func (s *stack) start(t *testing.T, id string, overrides map[string]string) *function {
+func (s *stack) start(t testing.TB, id string, overrides map[string]string) *function {
 	t.Helper()
 	declared := template.Resources[id]
 	variables := map[string]string{}
@@ -74,11 +76,12 @@ func (s *stack) start(t *testing.T, id string, overrides map[string]string) *fun
 		}
 	})
 	must(t, emulator.Start())
+	f.emulator = emulator.Process.Pid
 	awaitListener(t, address)
 	return f
 }
 
-func freeAddresses(t *testing.T) (first, second string) {
+func freeAddresses(t testing.TB) (first, second string) {
 	var addresses [2]string
 	for i := range addresses {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -89,7 +92,7 @@ func freeAddresses(t *testing.T) (first, second string) {
 	return addresses[0], addresses[1]
 }
 
-func awaitListener(t *testing.T, address string) {
+func awaitListener(t testing.TB, address string) {
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 		connection, err := net.Dial("tcp", address)
 		if err == nil {

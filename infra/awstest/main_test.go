@@ -105,7 +105,7 @@ type stack struct {
 	sqs      *awssqs.Client
 }
 
-func newStack(t *testing.T) *stack {
+func newStack(t testing.TB) *stack {
 	t.Helper()
 	name, cfg := awsmock.NewStack(t, standIn)
 	return &stack{name: name, dynamodb: dynamodb.NewFromConfig(cfg), sqs: awssqs.NewFromConfig(cfg)}

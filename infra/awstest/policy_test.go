@@ -17,7 +17,7 @@ import (
 // endpoint returns the stand-in as one function sees it. A call that the
 // function's role does not allow fails the test, since moto checks nothing.
 // Messages lose their delays on the way, so that no test waits a quarter of an hour.
-func (s *stack) endpoint(t *testing.T, function string) string {
+func (s *stack) endpoint(t testing.TB, function string) string {
 	moto, err := url.Parse(standIn)
 	must(t, err)
 	proxy := httputil.NewSingleHostReverseProxy(moto)

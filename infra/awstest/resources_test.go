@@ -1,0 +1,105 @@
+//go:build aws
+
+package awstest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-lambda-go/events"
+
+	"rasad/internal/fetch"
+	"rasad/internal/monitor"
+	"rasad/internal/testkit/binary"
+	"rasad/internal/testkit/rig"
+	"rasad/internal/testkit/website"
+)
+
+// peakMemory returns the most resident memory that the function has had, in MB.
+func (f *function) peakMemory() (peak float64) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", f.emulator))
+	for _, list := range lists {
+		children, _ := os.ReadFile(list)
+		for child := range strings.FieldsSeq(string(children)) {
+			pid, _ := strconv.Atoi(child)
+			peak = max(peak, binary.PeakMemory(pid))
+		}
+	}
+	return peak
+}
+
+func defaultOf(t *testing.T, parameter string) int {
+	value, err := strconv.Atoi(fmt.Sprint(template.Parameters[parameter].Default))
+	must(t, err)
+	return value
+}
+
+// catalogue returns a page of product cards, of at most so many bytes.
+func catalogue(size int) string {
+	var page strings.Builder
+	for i := 0; page.Len() < size-1000; i++ {
+		fmt.Fprintf(&page, `<div class="card"><h2><a href="/کالا/%d">چای %d</a></h2><p>برگ تازهٔ <b>بهاره</b></p><span>%d تومان</span></div>`, i, i, i)
+	}
+	return website.Document("<title>چای</title>", page.String())
+}
+
+func TestABatchOfHugePagesFitsTheCrawlersMemory(t *testing.T) {
+	s := newStack(t)
+	memory, jobs := defaultOf(t, "CrawlerMemory"), defaultOf(t, "CrawlerBatchSize")
+	r := rig.With(t, rig.Options{Table: s.table()})
+	client, huge, large := r.Org(monitor.Full), catalogue(fetch.MaxPageSize), catalogue(1<<20)
+	var batch events.SQSEvent
+	for i := range jobs {
+		// Pages of up to 1 MiB are held in memory while they wait, so each job has three of those too.
+		site := client.AddSite(website.New(t))
+		site.Web.Set("/", huge)
+		for _, page := range site.Watch("/a", "/b", "/c") {
+			site.Web.Set(strings.TrimPrefix(page.URL, site.Web.URL), large)
+		}
+		_, err := r.Sites.Vouch(t.Context(), client.Org, site.Info.ID)
+		must(t, err)
+		batch.Records = append(batch.Records, events.SQSMessage{MessageId: strconv.Itoa(i), Body: string(r.Queue.Take()[1].Body)})
+	}
+
+	crawler := s.start(t, "CrawlerFunction", map[string]string{"AWS_LAMBDA_FUNCTION_MEMORY_SIZE": strconv.Itoa(memory), "AWS_LAMBDA_FUNCTION_TIMEOUT": "900"})
+	same(t, "failed messages", failures(crawler, batch), []string(nil))
+	peak := crawler.peakMemory()
+	t.Logf("the peak was %.0f MB of %d", peak, memory)
+	if peak == 0 || peak > float64(memory) || !strings.Contains(crawler.log(), fmt.Sprintf(`"PagesChanged":%d`, 4*jobs)) {
+		t.Errorf("the peak was %.0f MB of %d", peak, memory)
+	}
+}
+
+// BenchmarkStart gives each function's size on arm64, and the time of its first
+// invocation under the emulator beyond that of its second.
+func BenchmarkStart(b *testing.B) {
+	for id, event := range map[string]string{
+		"ApiFunction": "api-health", "CrawlerFunction": "queue-batch", "DispatcherFunction": "schedule-full", "NotifierFunction": "notifier-minute",
+	} {
+		b.Run(id, func(b *testing.B) {
+			s, folder := newStack(b), b.TempDir()
+			must(b, samBuild(id, folder))
+			built, err := os.Stat(filepath.Join(folder, "bootstrap"))
+			must(b, err)
+			input := sampleEvent(b, event, "{{now}}", time.Now().Format(time.RFC3339))
+			var extra time.Duration
+			var memory float64
+			for b.Loop() {
+				f, start := s.start(b, id, nil), time.Now()
+				invoke[any](f, input)
+				cold := time.Since(start)
+				invoke[any](f, input)
+				extra, memory = extra+2*cold-time.Since(start), f.peakMemory()
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(built.Size())/1e6, "binary-MB")
+			b.ReportMetric(extra.Seconds()*1000/float64(b.N), "start-ms")
+			b.ReportMetric(memory, "memory-MB")
+		})
+	}
+}
