@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [aws, browser, bench]
+  build-tags: [aws, bench, browser, dist]
 
 formatters:
   enable: [gofmt]

@@ -6,7 +6,7 @@ GOLANGCI_LINT ?= golangci-lint
 # The race detector needs cgo, and so a C compiler, on most platforms.
 RACE ?= $(shell $(GO) build -race -o /dev/null ./internal/parallel 2>/dev/null && command -v $$($(GO) env CC) >/dev/null && echo -race)
 
-.PHONY: build run demo test test-browser lint clean
+.PHONY: build run demo test test-browser simulate bench lint clean
 
 build: ## Build bin/rasad
 	CGO_ENABLED=0 $(GO) build -trimpath -ldflags '$(LDFLAGS)' -o bin/rasad ./cmd/rasad
@@ -18,7 +18,7 @@ demo: ## Watch a sample shop on loopback, edit it, and leave the dashboard runni
 	$(GO) run ./internal/demo/cmd $(ARGS)
 
 test: ## Run every test that needs only Go
-	$(GO) test $(RACE) ./...
+	$(GO) test $(RACE) -timeout 30m ./...
 
 AXE_VERSION = 4.14.1
 AXE = .tools/axe-core-$(AXE_VERSION)/axe.min.js
@@ -30,12 +30,24 @@ $(AXE):
 	mkdir -p $(@D)
 	cd $(@D) && npm pack --silent axe-core@$(AXE_VERSION) && tar -xzf axe-core-$(AXE_VERSION).tgz --strip-components=1 package/axe.min.js
 
+SEEDS ?= 100
+
+simulate: ## Run the fault simulation with many seeds
+	$(GO) test -count=1 -timeout 0 -run Simulation ./internal/faults -args -seeds $(SEEDS)
+
+BENCH ?= .
+
+bench: ## Measure speed, scale and cost; BENCH picks benchmarks by name
+	$(GO) test -run '^$$' -bench '$(BENCH)' -p 1 ./internal/change ./internal/extract ./internal/sitemap
+	$(GO) test -run '^$$' -bench '$(BENCH)' -tags bench -benchtime 1x -timeout 1h -v ./internal/bench
+	$(MAKE) bench-aws
+
 lint: ## Check formatting, and run go vet and golangci-lint
 	@unformatted=$$(gofmt -l cmd functions internal infra); test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
-	$(GO) vet -tags aws,browser,bench ./...
+	$(GO) vet -tags aws,bench,browser,dist ./...
 	$(GOLANGCI_LINT) run ./...
 
 clean: ## Remove what was built; .data stays
 	rm -rf bin dist .aws-sam
 
--include infra/aws.mk
+include infra/aws.mk infra/dist.mk

@@ -5,16 +5,20 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
 	"rasad/internal/cli"
 )
 
-// version is set by the linker in a release.
-var version = "devel"
+// version is set by the linker in a release. Otherwise the Go tool's own stamp stands in.
+var version string
 
 func main() {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = info.Main.Version
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)

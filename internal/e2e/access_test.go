@@ -55,7 +55,7 @@ func furnished(t *testing.T, r *rig.Rig) (*rig.Site, *strings.Replacer) {
 
 func TestEveryRouteHoldsItsRoleAndItsOrganisation(t *testing.T) {
 	t.Parallel()
-	r, other := rig.New(t), website.New(t)
+	r, other := rig.With(t, rig.Options{Table: rig.SQLite(t)}), website.New(t)
 	stranger := r.Org(monitor.Pro)
 	nobody := &rig.Client{T: t, URL: r.URL}
 	bodies := map[string]rig.JSON{
