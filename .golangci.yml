@@ -16,6 +16,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
   settings:
+    staticcheck:
+      # ST1018 would have every Persian half-space written as an escape. The others are off by default.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1018, -ST1020, -ST1021, -ST1022]
     revive:
       rules:
         - name: exported

@@ -20,7 +20,7 @@ const (
 	// timeoutsInARow ends a job: the site is struggling, and more requests would not help it.
 	timeoutsInARow = 3
 	// saveTime is how long a job may spend saving its progress once its own time is up.
-	saveTime = 3 * time.Second
+	saveTime = 10 * time.Second
 )
 
 // task is a page that a job has yet to check.

@@ -20,12 +20,12 @@ func TestACrawlRecordsWhatThePageSays(t *testing.T) {
 	before := r.Now()
 	row := show(s, website.Document(`<title>چای لاهیجان</title><meta name="description" content="چای تازه">`,
 		`<nav><a href="/درباره#top">درباره</a></nav>
-		<main><h1>چای لاهیجان</h1><p>دم می\u200cکشد. <a href="https://example.org/x">منبع</a> <a href="http://[bad">خراب</a></p></main>
+		<main><h1>چای لاهیجان</h1><p>دم می‌کشد. <a href="https://example.org/x">منبع</a> <a href="http://[bad">خراب</a></p></main>
 		<footer>همهٔ حقوق محفوظ است</footer>`))
 	equal(t, "baseline and band", []any{row.Baseline, row.Band, row.State}, []any{true, monitor.NoChange, monitor.OK})
 	found(t, row, monitor.NewPage)
 
-	page, text := s.Page("/"), "چای لاهیجان\nدم می\u200cکشد. منبع خراب"
+	page, text := s.Page("/"), "چای لاهیجان\nدم می‌کشد. منبع خراب"
 	equal(t, "the record",
 		[]any{page.HTTPStatus, page.Title, page.Description, page.Text, page.TextLength, page.FinalURL, page.Version},
 		[]any{200, "چای لاهیجان", "چای تازه", text, utf8.RuneCountInString(text), s.Root(), 1})
@@ -98,7 +98,7 @@ func TestWhatAReaderWouldNotCallAnEditMakesNoVersion(t *testing.T) {
 		{`<p>text</p><script>n=1</script><input type=hidden value=a><img src="a.png?ver=1">`, `<p>text</p><script>n=2</script><input type=hidden value=b><img src="a.png?ver=2">`},
 		{"<p>مریم، ۲ روز پیش</p><p>متن خبر</p>", "<p>مریم، ۳ روز پیش</p><p>متن خبر</p>"},
 		{"<p>5 minutes ago</p><p>news</p>", "<p>1 hour ago</p><p>news</p>"},
-		{"<p>کتاب\u200cها خوانده می\u200cشود ۱٬۲۰۰</p>", "<p>كتاب ها خوانده ميشود 1200</p>"},
+		{"<p>کتاب‌ها خوانده می‌شود ۱٬۲۰۰</p>", "<p>كتاب ها خوانده ميشود 1200</p>"},
 	} {
 		path := fmt.Sprint("/", i)
 		s.Web.Set(path, website.Document("", pair[0]))
@@ -172,7 +172,7 @@ func TestAScriptShellIsFlaggedAndItsTitleStillWatched(t *testing.T) {
 func TestAnyTwoVersionsCanBeCompared(t *testing.T) {
 	t.Parallel()
 	_, s := verified(t)
-	texts := []string{"چای سبز می\u200cفروشیم", "چای سیاه می\u200cفروشیم", "قهوه و چای سیاه می\u200cفروشیم"}
+	texts := []string{"چای سبز می‌فروشیم", "چای سیاه می‌فروشیم", "قهوه و چای سیاه می‌فروشیم"}
 	for i, text := range texts {
 		show(s, website.Document(fmt.Sprintf("<title>T%d</title>", i), fmt.Sprintf(`<p>%s</p><a href="/%d"></a>`, text, i)))
 	}

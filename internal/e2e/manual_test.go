@@ -68,7 +68,7 @@ func TestAFirstCrawlSaysThatItStoredTheBaselines(t *testing.T) {
 	s.Language = "fa"
 	message := func() string { return rig.OK[view.Crawl](s.Post(s.Path+"/crawls", nil)).Message }
 	contains(t, "the first message", message(), "تغییری ثبت نشد", "نقاط مرجع")
-	equal(t, "the second message", message(), "صفحه\u200cهای تغییرکرده: ۰ از ۱.")
+	equal(t, "the second message", message(), "صفحه‌های تغییرکرده: ۰ از ۱.")
 }
 
 func TestAnUnchangedManualCrawlStillMovesTheCrawlTime(t *testing.T) {

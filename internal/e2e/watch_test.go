@@ -93,7 +93,7 @@ func TestPagesAreFoundByStateAndByTheirWords(t *testing.T) {
 	t.Parallel()
 	r, s, pages := watching(t, 3)
 	s.Web.Answer(pages[0], http.StatusGone, "")
-	s.Web.Set(pages[2], website.Page("کیک\u200cهای خانگی", "text"))
+	s.Web.Set(pages[2], website.Page("کیک‌های خانگی", "text"))
 	r.Cycle(monitor.Pro)
 	for query, want := range map[string][]string{"state=down": pages[:1], "q=P/2": pages[1:2], "q=كيك+ها": pages[2:], "url=/nowhere": nil} {
 		equal(t, query, paths(s, rig.All[view.Page](s.Client, s.Path+"/pages?limit=1&"+query)), want)

@@ -51,7 +51,7 @@ func TestEachFailureHasItsStateAndCode(t *testing.T) {
 		"binary as HTML":    {ok(strings.Repeat("\x00\x01\x02a", 1<<19)), down, fetch.NotText, 1},
 		"announced as huge": {ok(shopPage, "Content-Length", "99999999999"), down, fetch.TooLarge, 1},
 		"endless":           {after(shopPage, endless("<p>x")), down, fetch.TooLarge, 1},
-		"endless error":     {func(w http.ResponseWriter, r *http.Request) { w.WriteHeader(404); endless("x")(w, r) }, down, fetch.HTTPStatus, 1},
+		"endless error":     {func(w http.ResponseWriter, r *http.Request) { w.WriteHeader(http.StatusNotFound); endless("x")(w, r) }, down, fetch.HTTPStatus, 1},
 		"redirect loop":     {redirect(302, "/"), down, fetch.TooManyRedirects, 11},
 		"redirect to ftp":   {redirect(302, "ftp://localhost/"), down, fetch.BadRedirect, 1},
 		"redirect nowhere":  {answer(301, ""), down, fetch.BadRedirect, 1},
