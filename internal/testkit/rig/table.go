@@ -28,7 +28,13 @@ func openTable(t testing.TB) table.Table {
 // SQLite returns an empty table in a temporary file.
 func SQLite(t testing.TB) table.Table {
 	t.Helper()
-	file, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "rasad.db"))
+	return SQLiteAt(t, filepath.Join(t.TempDir(), "rasad.db"))
+}
+
+// SQLiteAt opens a file for the length of the test.
+func SQLiteAt(t testing.TB, path string) table.Table {
+	t.Helper()
+	file, err := sqlite.Open(t.Context(), path)
 	if err != nil {
 		t.Fatal(err)
 	}
