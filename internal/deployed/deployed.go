@@ -67,7 +67,8 @@ func Start(build func(lambdas.Function, *app.App) any) {
 		os.Exit(1)
 	}
 	if settings.Memory > 0 {
-		// Collect harder as the limit nears, rather than be killed at it.
+		// The memory is paid for, so collect rarely, and harder as its limit nears.
+		debug.SetGCPercent(400)
 		debug.SetMemoryLimit(settings.Memory / 10 * 8)
 	}
 	lambda.Start(build(f, a))
