@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"rasad/internal/demo"
 	"rasad/internal/monitor"
@@ -45,7 +46,7 @@ func TestBrowserGoesFromSignInToADiff(t *testing.T) {
 			shop.Set("/", website.Document("<title>خانه</title>"+evaluate[string](b, `getSelection().toString()`), "<p>خوش آمدید</p>"))
 			b.follow("main form button")
 
-			b.write("#urls", "\n"+article+"\n"+article)
+			b.write("#urls", kb.End+"\n"+article+"\n"+article)
 			b.reads("output", words.count)
 			inspect("overview")
 
