@@ -1,6 +1,11 @@
 package demo_test
 
 import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
 	"strings"
 	"testing"
 
@@ -22,5 +27,36 @@ func TestTheDemoShowsEachEditAndNoNoise(t *testing.T) {
 	}
 	if strings.Contains(out.String(), "/blog/") {
 		t.Errorf("the retyped article raised an event:\n%s", &out)
+	}
+}
+
+func TestTheDemoLeavesTheDashboardRunningWithAHistory(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	printed, out := io.Pipe()
+	dir, ended := t.TempDir(), make(chan error, 1)
+	go func() {
+		ended <- demo.Run(ctx, demo.Options{Dir: dir, Listen: "127.0.0.1:0"}, out)
+		out.Close()
+	}()
+	defer func() {
+		stop()
+		_, _ = io.Copy(io.Discard, printed)
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
+	}()
+	lines := bufio.NewScanner(printed)
+	for lines.Scan() && !strings.Contains(lines.Text(), "/signin/link") {
+	}
+
+	jar, _ := cookiejar.New(nil)
+	resp, err := (&http.Client{Jar: jar}).Get(strings.TrimSpace(lines.Text()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	overview, err := io.ReadAll(resp.Body)
+	if days := strings.Count(string(overview), "since="); err != nil || days < 20 {
+		t.Errorf("the chart at %s has %d days with edits: %v", resp.Request.URL, days, err)
 	}
 }

@@ -9,11 +9,15 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 )
+
+// onPurpose in an address marks a request that is meant to be refused. Chromium logs those as errors.
+const onPurpose = "wrong-on-purpose"
 
 // browser is Chromium. Any error in its console fails the test.
 type browser struct {
@@ -42,7 +46,8 @@ func newBrowser(t *testing.T) *browser {
 	go func() {
 		defer close(listening)
 		for m, err := range messages {
-			if err == nil && (m.Type == chromedp.ConsoleError || m.IsException()) {
+			expected := m.Source == "network" && strings.Contains(m.URL, onPurpose)
+			if err == nil && !expected && (m.Type == chromedp.ConsoleError || m.IsException()) {
 				t.Errorf("the console says %s (%s)", m, m.URL)
 			}
 		}
@@ -71,7 +76,7 @@ func (b *browser) load(step chromedp.Action[chromedp.Void]) {
 	defer cancel()
 	resp, err := chromedp.RunResponse(ctx, step)
 	must(b.t, err)
-	if resp.Status != http.StatusOK {
+	if resp.Status != http.StatusOK && !strings.Contains(resp.URL, onPurpose) {
 		b.t.Fatalf("%s: status %d", resp.URL, resp.Status)
 	}
 }
@@ -125,7 +130,11 @@ func (b *browser) inspect(name string) {
 		b.t.Errorf("%s is %d pixels too wide", name, extra)
 	}
 	if dir := os.Getenv("RASAD_SCREENSHOTS"); dir != "" {
-		image, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+		// The window grows to fit, since Chromium shifts a right-to-left page that it captures beyond the window.
+		size := evaluate[[3]int64](b, `[innerWidth, innerHeight, Math.min(2400, document.documentElement.scrollHeight)]`)
+		b.do(chromedp.EmulateViewport(size[0], size[2]))
+		image, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		b.do(chromedp.EmulateViewport(size[0], size[1]))
 		must(b.t, cmp.Or(err, os.MkdirAll(dir, 0o755)))
 		must(b.t, os.WriteFile(filepath.Join(dir, name+".png"), image, 0o644))
 	}

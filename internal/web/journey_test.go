@@ -68,7 +68,7 @@ func TestBrowserGoesFromSignInToADiff(t *testing.T) {
 
 			shop.Set(article, website.Page("دم کردن چای", "چای را بیست دقیقه روی بخار کتری بگذارید"))
 			b.follow("#crawl button")
-			b.reads("#results tr:last-child", words.band)
+			b.reads("#results tbody tr:last-child", words.band)
 			inspect("results")
 			b.follow("#results .go")
 			b.reads(".diff del", "ده")
@@ -132,6 +132,7 @@ func TestBrowserFindsNoFaultOnAnyScreenOfTheDemo(t *testing.T) {
 		{"competitors", site + "/competitors"}, {"broken-links", site + "/broken-links"}, {"rules", site + "/rules"},
 		{"channels", site + "/channels"}, {"channel", find(site+"/channels", ".name")}, {"channel-new", site + "/channels/new"},
 		{"site-settings", site + "/settings"}, {"sites", base + "/sites"}, {"keys", base + "/keys"}, {"settings", base + "/settings"},
+		{"not-found", site + "/pages/" + onPurpose}, {"refused", site + "/events?since=" + onPurpose},
 	}
 	tour := func(look string) {
 		for _, s := range screens {

@@ -21,10 +21,15 @@ func SignInLink(base, token string) string { return withQuery(base+linkPath, nil
 
 func showSignIn(r *request) error {
 	next := localPath(r.field("next"))
-	if _, err := r.Accounts.Resume(r.ctx, r.cookie(sessionCookie)); err == nil && r.Problem == nil {
+	if r.Problem == nil && r.signedIn() {
 		return r.redirect(next)
 	}
 	return r.render("signin", data{"Next": next})
+}
+
+func (r *request) signedIn() bool {
+	_, err := r.Accounts.Resume(r.ctx, r.cookie(sessionCookie))
+	return err == nil
 }
 
 func signIn(r *request) error {
@@ -43,6 +48,9 @@ func redeemLink(r *request) error {
 	}
 	token, err := r.Accounts.RedeemLink(r.ctx, r.field("token"))
 	if monitor.CodeOf(err) == monitor.Unauthenticated {
+		if r.signedIn() { // as after a second click
+			return r.redirect("/")
+		}
 		r.Path, r.req.URL.RawQuery, r.Problem = signInPath, "", &monitor.Error{Code: linkSpent}
 		return showSignIn(r)
 	}

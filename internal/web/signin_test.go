@@ -121,7 +121,10 @@ func TestASignInLinkWorksOnceAndNotLate(t *testing.T) {
 	v.get("/settings").isAt(signInAgain)
 
 	stranger(t, r.URL).do(http.MethodHead, link)
-	stranger(t, r.URL).get(link).expect(http.StatusOK).isAt("/sites/new")
+	first := stranger(t, r.URL)
+	for range 2 {
+		first.get(link).expect(http.StatusOK).isAt("/sites/new")
+	}
 	stranger(t, r.URL).get(link).expect(http.StatusForbidden).shows("[role=alert]", "قبلاً استفاده شده").has(1, "#key")
 	r.Clock.Advance(account.LinkLife)
 	stranger(t, r.URL).get(late).expect(http.StatusForbidden)

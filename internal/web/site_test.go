@@ -157,6 +157,7 @@ func TestAKeyIsShownOnceAndTheLastOwnersStays(t *testing.T) {
 	r := rig.New(t)
 	c := r.Org(monitor.Pro)
 	v := signedIn(c)
+	r.Clock.Advance(time.Second) // keys are listed by the millisecond of their making
 	key := v.post("/keys", "name", "Content", "role", "member").text(".secret code")
 	stranger(t, r.URL).post("/signin", "key", key).shows(".who", "عضو")
 	list := v.get("/keys").has(0, ".secret")

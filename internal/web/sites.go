@@ -2,7 +2,6 @@ package web
 
 import (
 	"errors"
-	"slices"
 
 	"rasad/internal/history"
 	"rasad/internal/monitor"
@@ -21,12 +20,12 @@ var everySite = monitor.Paging{Limit: monitor.MaxLimit}
 func (r *request) siteGroups() ([]siteGroup, error) {
 	sites, err := r.Sites.List(r.ctx, r.Actor, false, everySite)
 	var groups []siteGroup
-	for _, s := range sites.Items { // oldest first, so a site comes before its competitors
-		if i := slices.IndexFunc(groups, func(g siteGroup) bool { return g.ID == s.CompetitorOf }); i >= 0 {
-			groups[i].Competitors = append(groups[i].Competitors, s)
-		} else {
-			groups = append(groups, siteGroup{Site: s})
-		}
+	rivals := map[string][]monitor.Site{}
+	for _, s := range sites.Items {
+		rivals[s.CompetitorOf] = append(rivals[s.CompetitorOf], s)
+	}
+	for _, own := range rivals[""] {
+		groups = append(groups, siteGroup{own, rivals[own.ID]})
 	}
 	return groups, err
 }

@@ -66,7 +66,7 @@ func (v *voice) every(d time.Duration) string {
 	switch {
 	case d < time.Hour:
 		return v.say("unit.minutes", int(d/time.Minute))
-	case d < 2*day:
+	case d < day:
 		return v.say("unit.hours", int(d/time.Hour))
 	default:
 		return v.say("unit.days", int(d/day))

@@ -83,10 +83,14 @@ func Rows(segments []change.Segment) []Row {
 		}
 		rest := slices.Clone(segments[:abreast])
 		segments = segments[abreast:]
+		// Where whole lines come before it, a side's unfinished line belongs with the other's last.
+		atLineStart := len(row) == 0 && len(segments) > 0
 		for rest[0].Text != "" || rest[abreast-1].Text != "" {
 			ended := false
+			whole := slices.ContainsFunc(rest, func(s change.Segment) bool { return strings.HasSuffix(firstLine(s.Text), "\n") })
 			for i, s := range rest {
-				if line := firstLine(s.Text); line != "" {
+				line := firstLine(s.Text)
+				if waits := atLineStart && whole && line == s.Text && !strings.HasSuffix(line, "\n"); line != "" && !waits {
 					row, rest[i].Text = append(row, change.Segment{Op: s.Op, Text: line}), s.Text[len(line):]
 					ended = ended || rest[i].Text != "" || strings.HasSuffix(line, "\n")
 				}

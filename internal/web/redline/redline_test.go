@@ -21,6 +21,13 @@ func TestReplacedLinesArePairedAndAddedOnesStandAlone(t *testing.T) {
 	}
 }
 
+func TestAnEditedWordStaysWithItsLineWhenLinesAreAddedAbove(t *testing.T) {
+	rows := redline.Rows([]change.Segment{{Op: change.Delete, Text: "480"}, {Op: change.Insert, Text: "new\n48"}, {Op: change.Equal, Text: " toman"}})
+	if len(rows) != 2 || rows[1].Old().Text() != "480 toman" || rows[1].New().Text() != "48 toman" {
+		t.Errorf("the rows are %q", rows)
+	}
+}
+
 func TestALongUnchangedStretchIsLeftOut(t *testing.T) {
 	same := strings.Repeat("an unchanged line\n", 5000)
 	blocks := redline.Fold(redline.Rows(change.Diff(same+"old", same+"new")))
