@@ -10,22 +10,32 @@ const manyLinks = 5
 // isSiteLandmark finds navigation, and the headers and footers that are the site's and not a section's.
 func (l *layout) isSiteLandmark(i int) bool {
 	f := &l.facts[i]
-	// An unclosed header or menu can swallow the page. A footer after the heading comes too late for that.
-	closesPage := f.own.has(isFooter) && l.heading > 0 && i > l.heading
-	if !f.own.has(isNavigation|isLandmark) || l.isBulk(i, essay) && !closesPage {
+	// An unclosed header or menu can swallow the page. A menu that ends before the heading has not, nor has a footer after it.
+	closed := l.heading > 0 && (f.own.has(isFooter) && i > l.heading || f.own.has(isNavigation) && i < l.heading)
+	if !f.own.has(isNavigation|isLandmark) || l.isBulk(i, essay) && !closed {
 		return false
 	}
 	switch {
 	case f.own.has(isNavigation):
 		return !l.inContent(i) || !l.isTabStrip(i)
+	case l.isSalesHeader(i):
+		return false
 	case f.own.has(isHeader|isFooter) && !l.inContent(i) && !l.inSection(i) && !l.inCard(i):
 		return true
 	case f.own.has(isHeader):
-		return !l.inContent(i) && (i < l.heading || f.within.has(isNavigation|isMenu))
+		// Some sites put the whole page in the main landmark.
+		opensPage := l.boxes[i].from == 0 && i < l.heading && f.left.links >= manyLinks
+		return opensPage || !l.inContent(i) && (i < l.heading || f.within.has(isNavigation|isMenu))
 	case f.own.has(isFooter):
 		return !f.around.has(isArticle) && f.left.links >= manyLinks && !l.hasOffer(i)
 	}
 	return false
+}
+
+// isSalesHeader reports whether a header has a title and a price, and is not the site's, with its menu and basket.
+func (l *layout) isSalesHeader(i int) bool {
+	f := &l.facts[i]
+	return f.own.has(isHeader) && f.left.titled > 0 && f.left.links < manyLinks && !f.within.has(isNavigation|isMenu|isLogo) && l.isBuyBox(i)
 }
 
 // inSection reports whether an element around the box gives a header or footer a local meaning.
@@ -53,7 +63,12 @@ func (l *layout) isTabStrip(i int) bool { return l.facts[i].within.has(isTab) }
 // isNamedFrame finds headers and footers by their names. Cards and tables have them too, so the place must agree.
 func (l *layout) isNamedFrame(i int) bool {
 	f := &l.facts[i]
-	if !f.own.has(isHeader|isFooter) || l.isBulk(i, passage) || l.inCard(i) {
+	if !f.own.has(isHeader|isFooter) || l.inCard(i) || l.isSalesHeader(i) || l.isDataRow(i) {
+		return false
+	}
+	// A short page's footer can have more to say than the page.
+	closesPage := f.own.has(isFooter) && l.heading > 0 && l.boxes[i].to == len(l.text) && !l.isAllThereIs(i, 1)
+	if l.isBulk(i, essay) || l.isBulk(i, passage) && !closesPage {
 		return false
 	}
 	if l.inContent(i) {
@@ -66,15 +81,27 @@ func (l *layout) isNamedFrame(i int) bool {
 	return l.outsideMain(i) || f.left.links >= manyLinks || len(l.text)-l.boxes[i].to < sentence && !l.hasOffer(i)
 }
 
-// isSiteMenu finds menus by their names. A restaurant's has prices, and few links.
+// isDataRow reports whether the box is a table's row of several cells, without a link.
+func (l *layout) isDataRow(i int) bool {
+	b := &l.boxes[i]
+	return b.node.DataAtom == atom.Tr && b.links == 0 && l.next(i+1) > 0
+}
+
+// isSiteMenu finds menus by their names. A restaurant's has prices, with or without a currency.
 func (l *layout) isSiteMenu(i int) bool {
-	if !l.facts[i].own.has(isMenu) || l.isBulk(i, paragraph) {
+	f := &l.facts[i]
+	switch {
+	case !f.own.has(isMenu) || l.isBulk(i, paragraph):
 		return false
-	}
-	if l.precedesContent(i) && (!l.inContent(i) || l.isLinks(i)) {
+	case l.precedesContent(i) && (!l.inContent(i) || l.isLinks(i)):
+		return true
+	case f.own.has(isTab) || l.hasOffer(i):
+		return false
+	case l.outsideMain(i):
 		return true
 	}
-	return (l.isLinks(i) || l.outsideMain(i)) && !l.facts[i].own.has(isTab) && !l.hasOffer(i)
+	priced := f.left.plain >= 2*f.left.links && l.boxes[i].length < 2*essay && hasDigit(l.textOf(i))
+	return l.isLinks(i) && !priced && !(f.around | f.within).has(isTab) && !l.isAllThereIs(i, 1)
 }
 
 // isSideRail finds sidebars, but not the buy boxes, product lists and notes that are marked up like them.
@@ -85,12 +112,13 @@ func (l *layout) isSideRail(i int) bool {
 		return false
 	case l.hasOffer(i):
 		dominates := !l.outsideMain(i) && 3*f.left.length > l.facts[0].left.length
-		return f.left.links >= manyLinks && !dominates && !f.own.has(isProduct)
+		return f.left.links >= manyLinks && !dominates && !f.own.has(isProduct) && (l.outsideMain(i) || !l.isBuyBox(i))
 	case f.around.has(isArticle):
 		return l.isLinks(i)
 	case l.outsideMain(i):
 		return true
 	}
 	isNote := f.left.links == 0 && (l.inContent(i) || f.left.length >= sentence || !f.own.has(isLandmark) && l.isBulk(i, 0))
-	return !isNote
+	invites := f.left.links < 2 && f.left.plain > 0 && f.within.has(isButton) && f.left.fields == 0
+	return !isNote && !invites
 }

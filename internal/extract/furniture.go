@@ -4,38 +4,12 @@ import "golang.org/x/net/html/atom"
 
 // The rules in this file find the noise that may stand anywhere, even inside the content.
 
-// isRelatedRail finds suggestions of other pages, by their name or their title.
-func (l *layout) isRelatedRail(i int) bool {
-	f := &l.facts[i]
-	switch next := l.next(i); {
-	case f.own.has(isRelated):
-		return !l.isWholePage(i)
-	case f.left.links == 0:
-		return (next > 0 && l.isLinks(next) || next == 0 && f.own.has(isHeading)) && l.isRelatedTitle(i)
-	case f.previous > 0 && l.isLinks(i) && l.isRelatedTitle(f.previous):
-		return true
-	}
-	// A rail that opens with its title: the smallest box that has the links too.
-	first := i + 1
-	return f.left.links > 1 && l.holds(i, first) && l.boxes[first].from == l.boxes[i].from &&
-		l.isRelatedTitle(first) && !l.isWholePage(i)
-}
-
-// isWholePage reports whether there is hardly anything else for the box to be related to.
-func (l *layout) isWholePage(i int) bool {
-	length := l.facts[i].left.length
-	return l.isBulk(i, passage) || length > passage && l.facts[0].left.length-length < paragraph && !l.isOfferBefore(i)
-}
-
-func (l *layout) isRelatedTitle(i int) bool {
-	return l.boxes[i].length < 2*phrase && l.boxes[i].links < 2 && l.boxes[i].node.DataAtom != atom.Td &&
-		l.standsAlone(i) && announcesRelated(l.textOf(i))
-}
-
 // isPrompt finds cookie notices, sign-up boxes, pop-ups and forms to write in.
 func (l *layout) isPrompt(i int) bool {
 	f, asksToWrite := &l.facts[i], l.boxes[i].fields > 0
 	switch {
+	case l.boxes[i].length < essay && !l.inContent(i) && (f.left.links > 0 || f.within.has(isButton)) && asksConsent(l.textOf(i)):
+		return !l.hasOffer(i)
 	case f.own.has(isNotice):
 		// A privacy policy has a section on cookies, and a bakery sells them.
 		explains := f.within.has(isHeading|isTable) && !f.within.has(isButton) && !l.outsideMain(i) && !asksToWrite
@@ -48,9 +22,19 @@ func (l *layout) isPrompt(i int) bool {
 		return !details && !l.isBulk(i, passage)
 	case l.boxes[i].node.DataAtom == atom.Form:
 		onlyLabels := f.within.has(isField) && f.longest < sentence && !f.within.has(isTable) && !l.isNearOffer(i)
-		return f.left.length < 2*essay && !l.isBulk(i, 0) && !l.hasOffer(i) && (onlyLabels || asksToWrite)
+		return f.left.length < 2*essay && !l.isBulk(i, 0) && !l.hasOffer(i) && (onlyLabels || asksToWrite) && !l.statesFigure(i)
+	case asksToWrite:
+		return l.boxes[i].length < passage && !l.isBulk(i, 0) && !l.hasOffer(i) &&
+			containsAny(key(l.textOf(i)), signupWords) && !l.statesFigure(i)
 	}
 	return false
+}
+
+// statesFigure reports whether a form gives a number, such as a deadline or a telephone's, outside its controls.
+func (l *layout) statesFigure(i int) bool {
+	var w lineWriter
+	l.render(&w, i, func(j int) bool { return l.facts[j].own.has(isField | isButton | isTool | isHidden) })
+	return hasDigit(w.String())
 }
 
 // isFurniture finds share bars, breadcrumbs, filters, counters and the like by their names.
@@ -60,9 +44,10 @@ func (l *layout) isFurniture(i int) bool {
 	case f.own.has(isBasket):
 		return !l.isBulk(i, passage)
 	case f.own.has(isTool):
-		// An agency's "social" card and a "feedback" testimonial have a title and a sentence.
-		isCard := f.within.has(isHeading) && f.longest >= sentence && l.boxes[i].fields == 0
-		return !isCard && !l.hasSubstance(i) && !f.within.has(isArticle)
+		// An agency's "social" card has a title and a statement, and a "share" table has figures.
+		isCard := l.isCard(i) || f.within.has(isHeading) && f.longest >= sentence && l.boxes[i].fields == 0
+		isData := f.within.has(isTable) && !l.isLinks(i) && l.boxes[i].fields == 0
+		return !isCard && !isData && !l.hasSubstance(i) && !f.within.has(isArticle) && !l.isListing(i)
 	case f.own.has(isFilter):
 		return l.isFilterPanel(i)
 	case f.own.has(isCounter):
@@ -74,7 +59,7 @@ func (l *layout) isFurniture(i int) bool {
 // isFilterPanel tells the controls from what they filter, which often has the word in its name too.
 func (l *layout) isFilterPanel(i int) bool {
 	f := &l.facts[i]
-	if l.isBulk(i, 0) || f.within.has(isArticle) {
+	if l.isBulk(i, 0) || f.within.has(isArticle) || l.isCard(i) {
 		return false
 	}
 	if f.within.has(isField) && f.left.links < manyLinks && !f.within.has(isProduct|isTable) {
@@ -96,10 +81,4 @@ func (l *layout) isInvisible(i int) bool {
 		return f.left.length < sentence && !opened && !l.hasOffer(i) && f.left.length < l.facts[0].left.length
 	}
 	return false
-}
-
-// isSmallPrint finds the copyright line at the foot of a page.
-func (l *layout) isSmallPrint(i int) bool {
-	b := &l.boxes[i]
-	return b.length < paragraph && len(l.text)-b.to < essay && !l.inContent(i) && l.standsAlone(i) && claimsCopyright(l.textOf(i))
 }

@@ -8,11 +8,12 @@ import (
 )
 
 // hint is a set of things that an element's markup says about it.
-type hint uint32
+type hint uint64
 
 const (
 	isMain hint = 1 << iota
 	isArticle
+	isContent // the weaker word in a name
 	isHeading
 	isTable
 	isNavigation // by tag or role; isMenu is the weaker word in a name
@@ -23,7 +24,8 @@ const (
 	isLandmark // the header, footer or sidebar is so by tag or role, not only by name
 	isLogo
 	isRelated
-	isNotice // about cookies
+	isRanking // the most read, or the latest
+	isNotice  // about cookies
 	isSignup
 	isDialog
 	isTool // share bars, breadcrumbs, search boxes, pagers and the like
@@ -93,6 +95,18 @@ func attributeHint(a html.Attribute) hint {
 		return nameHint(a.Val) & (isHeader | isFooter | isDialog)
 	case "aria-labelledby", "aria-controls", "aria-expanded":
 		return isPanel
+	case "data-toggle", "data-bs-toggle":
+		if a.Val == "tab" || a.Val == "pill" {
+			return isTab
+		}
+	case "rel":
+		if a.Val == "prev" || a.Val == "next" {
+			return isTool
+		}
+	case "href":
+		if sharesPage(a.Val) {
+			return isTool
+		}
 	case "hidden":
 		if strings.EqualFold(a.Val, "until-found") {
 			return isPanel

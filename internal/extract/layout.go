@@ -175,25 +175,15 @@ func (l *layout) precedesContent(i int) bool {
 	return i < l.heading || l.heading == 0 && i < l.main
 }
 
-// isBulk reports whether the box has most of the page's prose, and more than
-// least. Whatever it is called, such a box is the page.
-func (l *layout) isBulk(i, least int) bool {
-	if l.outsideMain(i) {
-		least = essay
-	}
-	prose := l.facts[i].left.prose()
-	return prose > least && 2*prose > l.facts[0].left.prose()
+// amidContent reports whether nothing places the box before the content or beside it.
+func (l *layout) amidContent(i int) bool {
+	return l.inContent(i) || !l.outsideMain(i) && !l.precedesContent(i)
 }
 
 // isLinks reports whether most of what is left of the box is in links.
 func (l *layout) isLinks(i int) bool {
 	left := l.facts[i].left
 	return 2*left.linked > left.length
-}
-
-// hasSubstance reports whether the box has something that outweighs a suspicious name.
-func (l *layout) hasSubstance(i int) bool {
-	return l.facts[i].longest >= paragraph || l.hasOffer(i) || l.isBulk(i, paragraph)
 }
 
 // standsAlone reports whether the box has its lines to itself, and is not part of a sentence.

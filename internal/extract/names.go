@@ -2,37 +2,40 @@ package extract
 
 import "strings"
 
-// Two marks that live only while a name is being read.
+// Marks that live only while a name is being read.
 const (
 	// endsName is a word after which the rest names a state or a topic: has-sidebar, tag-cookies.
-	endsName hint = 1 << (31 - iota)
+	endsName hint = 1 << (63 - iota)
 	// voidsName is a word that turns the whole name into a state: menu-open.
 	voidsName
+	// ownsFrame is a part of a page with a header and a footer of its own: card-footer, GridHeader.
+	ownsFrame
 )
 
 // wordHints maps the words of class names and ids, and pairs of them run together, to what they suggest.
 var wordHints = indexWords(map[hint]string{
+	isContent: `content main article post entry story`,
 	isMenu: `menu menus nav navbar navigation navi submenu megamenu mainmenu topmenu topnav subnav mainnav sidenav
 		menubar offcanvas drawer flyout`,
 	isHeader:  `header masthead topbar topheader topbanner announcementbar sitenotice`,
 	isFooter:  `footer colophon copyright subfooter prefooter`,
 	isSidebar: `sidebar sidebars aside widgetarea leftrail rightrail`,
 	isLogo:    `logo sitetitle sitename branding`,
-	isRelated: `related relatedposts similar upsell upsells crosssell crosssells recommendations recentlyviewed
-		yarpp recirc outbrain taboola trending mostread mostviewed popularposts recentposts
-		authorbio authorbox aboutauthor authorinfo`,
-	isNotice: `cookie cookies consent gdpr onetrust cookiebot cmplz`,
-	isSignup: `newsletter subscribe subscriptionwidget signup optin mailchimp`,
-	isDialog: `modal popup remodal`,
+	isRelated: `related relatedposts similar upsell upsells crosssell crosssells recommendations recentlyviewed alternativeproducts
+		yarpp recirc outbrain taboola authorbio authorbox aboutauthor authorinfo`,
+	isRanking: `trending mostread mostviewed popularposts recentposts`,
+	isNotice:  `cookie cookies consent gdpr onetrust cookiebot cmplz ccwindow ccbanner`,
+	isSignup:  `newsletter subscribe subscriptionwidget signup optin mailchimp`,
+	isDialog:  `modal popup remodal`,
 	isTool: `share sharing sharedaddy addthis addtoany social socials breadcrumb breadcrumbs pagination pager skip
-		skiplink searchform searchbox login respond commentform toc tableofcontents imagecredit photocredit prevpost postprev nextpost postnext likes feedback switcher captcha
+		skiplink searchform searchbox login respond commentform toc tableofcontents imagecredit photocredit prevpost postprev nextpost postnext likes userfeedback pagefeedback feedbackform switcher captcha
 		ads adslot adunit adbanner adcontainer adwrapper advert advertisement adsbygoogle yektanet
 		tags taglist tagcloud feedlinks toolbar actions actionbar reactions signature userdetails userinfo userextras postprofile
-		noprint printnone printhidden hiddenprint nocontent`,
+		jumplink quickview noprint printnone printhidden hiddenprint nocontent`,
 	isBasket: `minicart cartdrawer`,
 	isFilter: `filter filters facet facets sort sorting refinement refinements ordering orderby`,
 	isCounter: `viewcount viewscount postviews countdown resultcount resultscount productcount
-commentcount commentscount commentstitle nocomments`,
+		commentcount commentscount commentstitle nocomments`,
 	isButton:           `btn button`,
 	isForScreenReaders: `sronly visuallyhidden screenreader`,
 	isTab:              `tab tabs tabpanel tabcontent accordion faq`,
@@ -41,6 +44,7 @@ commentcount commentscount commentstitle nocomments`,
 	isProduct:          `product products`,
 	endsName:           `has with without no not is tag category cat hide show`,
 	voidsName:          `open opened closed enabled disabled layout`,
+	ownsFrame:          `card grid table`,
 })
 
 func indexWords(lists map[hint]string) map[string]hint {
@@ -79,10 +83,13 @@ func nameHint(name string) hint {
 		if word.has(endsName) {
 			break
 		}
+		if h.has(ownsFrame) {
+			word &^= isHeader | isFooter
+		}
 		if h |= word; start > 0 {
 			h |= wordHints[string(letters[previous:])]
 		}
 		previous = start
 	}
-	return h
+	return h &^ ownsFrame
 }

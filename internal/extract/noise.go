@@ -9,10 +9,11 @@ var passes = [][]noiseRule{
 	{(*layout).isSiteLandmark},
 	{
 		(*layout).isNamedFrame, (*layout).isSiteMenu, (*layout).isSideRail, (*layout).isRelatedRail,
-		(*layout).isPrompt, (*layout).isFurniture, (*layout).isInvisible, (*layout).isControl, (*layout).isSmallPrint,
+		(*layout).isPrompt, (*layout).isFurniture, (*layout).isInvisible,
+		(*layout).isControl, (*layout).isTicker, (*layout).isStockNotice, (*layout).isSmallPrint,
 	},
 	{(*layout).isBeyondMain, (*layout).isLinkBar},
-	{(*layout).isTrailingLinks, (*layout).isLeadIn, (*layout).isAfterthought},
+	{(*layout).isHeadlineRail, (*layout).isLeadIn, (*layout).isAfterthought, (*layout).isClosingRow},
 }
 
 // findNoise returns the layout with its noise marked as dropped. The main

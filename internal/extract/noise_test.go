@@ -43,7 +43,7 @@ func TestLayoutNoiseIsDropped(t *testing.T) {
 		{"hidden scraps", frame(page + `<div hidden>token 42</div><p style="DISPLAY:none !important">x</p><span class="sr-only">icon</span>`), want},
 		{"controls", frame(page + `<button>Copy</button><div><a href="/r">Reply</a></div>`), want},
 		{"copyright", page + "<div>کلیه حقوق محفوظ است ۱۴۰۴</div>", want},
-		{"teasers after an article", "<div><h1>Title</h1><p>" + longText + "</div><div>" + linkList(3, "A headline about something else") + "</div>", long},
+		{"teasers after an article", "<div><h1>Title</h1><p>" + longText + "</div><div>" + linkList(5, "A headline about something else entirely") + "</div>", long},
 		{"a call to action after one", "<div>Monday</div><article><h1>Title</h1><p>" + longText + `</article><div><h2>Ready to begin?</h2><a href="/go">Go</a></div>`, long},
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
 )
 
 const (
@@ -26,6 +28,33 @@ func (l *layout) hasOffer(i int) bool {
 	}
 	at, _ := slices.BinarySearch(l.offers, l.boxes[i].from)
 	return at < len(l.offers) && l.offers[at] < l.boxes[i].to
+}
+
+// isNearOffer reports whether the box is in one card or buy box with a price or a stock label.
+func (l *layout) isNearOffer(i int) bool {
+	for up := 0; up < 4 && i > 0 && l.boxes[i].length < essay; up++ {
+		if l.hasOffer(i) {
+			return true
+		}
+		i = l.boxes[i].parent
+	}
+	return false
+}
+
+// isBuyBox reports whether the box prices one thing. A rail prices many, or names sums in its links.
+func (l *layout) isBuyBox(i int) bool {
+	const mostLines = 4 // the old price, the new, the stock and the button
+	first, _ := slices.BinarySearch(l.offers, l.boxes[i].from)
+	end, _ := slices.BinarySearch(l.offers, l.boxes[i].to)
+	if first == end || end-first > mostLines {
+		return false
+	}
+	for j := i; j < l.boxes[i].end; j++ {
+		if b := &l.boxes[j]; b.node.DataAtom == atom.A && b.from <= l.offers[first] && l.offers[first] < b.to {
+			return false
+		}
+	}
+	return true
 }
 
 func (l *layout) isOfferBefore(i int) bool { return len(l.offers) > 0 && l.offers[0] < l.boxes[i].from }

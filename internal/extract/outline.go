@@ -27,7 +27,9 @@ type box struct {
 // tally measures a stretch of a page. Lengths are in characters, without white space.
 type tally struct {
 	length, linked int
-	links          int
+	// titled is the length in headings, and plain the length in no heading, link or button.
+	titled, plain int
+	links         int
 	// fields counts the places to type a message, a password or an e-mail address.
 	fields int
 }
@@ -36,7 +38,7 @@ type tally struct {
 func (t tally) prose() int { return t.length - t.linked }
 
 func (t tally) minus(u tally) tally {
-	return tally{t.length - u.length, t.linked - u.linked, t.links - u.links, t.fields - u.fields}
+	return tally{t.length - u.length, t.linked - u.linked, t.titled - u.titled, t.plain - u.plain, t.links - u.links, t.fields - u.fields}
 }
 
 func newOutline(doc *html.Node) *outline {
@@ -54,7 +56,7 @@ type outliner struct {
 
 // setting is what text inherits from the elements around it.
 type setting struct {
-	inLink, preformatted bool
+	inLink, inHeading, inButton, preformatted bool
 }
 
 func (b *outliner) element(n *html.Node, parent int, in setting) {
@@ -71,6 +73,8 @@ func (b *outliner) element(n *html.Node, parent int, in setting) {
 		if n.DataAtom == atom.A {
 			_, in.inLink = attr(n, "href")
 		}
+		in.inHeading = in.inHeading || tagHint(n.DataAtom).has(isHeading)
+		in.inButton = in.inButton || n.DataAtom == atom.Button
 		in.preformatted = in.preformatted || isPreformatted(n.DataAtom)
 		b.children(n, self, in)
 		if n.DataAtom == atom.A && in.inLink && b.total.length > before.length {
@@ -80,6 +84,8 @@ func (b *outliner) element(n *html.Node, parent int, in setting) {
 
 	if block {
 		b.lines.endLine()
+	} else if next := n.NextSibling; next != nil && next.Type == html.ElementNode && endsWithAge(b.lines.String()) {
+		b.lines.separate(' ') // in a minified byline, only a style sheet parts the age from the name
 	}
 	if b.total.length == before.length && self > 0 {
 		b.boxes = b.boxes[:self]
@@ -110,8 +116,14 @@ func (b *outliner) write(s string, in setting) {
 		b.lines.write(s)
 	}
 	b.total.length = b.lines.length
+	written := b.lines.length - before
 	if in.inLink {
-		b.total.linked += b.lines.length - before
+		b.total.linked += written
+	}
+	if in.inHeading {
+		b.total.titled += written
+	} else if !in.inLink && !in.inButton {
+		b.total.plain += written
 	}
 }
 

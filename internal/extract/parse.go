@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -77,6 +78,9 @@ var formatting = [...]atom.Atom{
 
 // formattingIndex returns the place in formatting of the tag name that rest begins with, or -1.
 func formattingIndex(rest []byte) int {
+	if len(rest) == 0 || strings.IndexByte("bcefinstu", rest[0]|0x20) < 0 { // most tags are told by their initial
+		return -1
+	}
 	var name [len("strong") + 1]byte
 	n := 0
 	for ; n < len(name) && n < len(rest) && isLetter(rest[n]); n++ {

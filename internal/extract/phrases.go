@@ -7,29 +7,6 @@ import (
 	"unicode/utf8"
 )
 
-// The phrases that sites in English, Persian and a few other languages use for their furniture.
-var (
-	commands = phrasesOf(`log in, sign in, sign up, register, log out, reply, quote, like, share, share this, share it, save, report,
-		print, tweet, follow, subscribe, back, back to top, go to top, next, previous, close, menu, search, permalink, edit, edit page,
-		edit this page, read more, learn more, show more, see more, view more, load more, show less, see all, view all, show all,
-		continue reading, post a comment, leave a comment, add a comment, leave a reply, click to expand, skip to content,
-		skip to main content, privacy policy, terms of use, terms of service, contact us, about us, filter, filters, sort, sort by,
- loading, advertisement, was this helpful, was this page helpful, was this article helpful, see details, view details, quick view, quick shop,
-		ورود, ثبت نام, عضویت, ورود ثبت نام, پاسخ, پاسخ دهید, نقل قول, اشتراک گذاری, در حال بارگذاری, مشاهده سریع, چاپ, نسخه چاپی, بستن, منو, جستجو, بعدی, قبلی,
-		بازگشت, بازگشت به بالا, ادامه, ادامه مطلب, بیشتر, بیشتر بخوانید, مشاهده بیشتر, مشاهده همه, ارسال نظر, تماس با ما, درباره ما,
-		zurück, nach oben, weiterlesen, teilen, drucken`)
-	buyLabels       = phrasesOf("add to cart, add to bag, add to basket, افزودن به سبد, افزودن به سبد خرید, in den warenkorb, ajouter au panier")
-	relatedOpenings = keys(`related, similar products, similar articles, similar items, similar threads, you may also, you might also,
-		you may like, you might like, recommended for you, recommended products, recommended articles, recently viewed, more from,
-		more like this, more stories, more articles, more to explore, read next, read also, also read, customers also, customers who,
-		people also, frequently bought, most read, trending now, keep reading, most viewed, popular posts, popular articles, recent posts,
-		بیشتر بخوانید, همچنین بخوانید, شاید بپسندید, شاید دوست داشته, ممکن است دوست داشته, پیشنهاد سردبیر, مطالب پیشنهادی,
-		پربازدید, پربیننده, پربحث, اخبار پربازدید, مطالب پربازدید, از سراسر وب, اقرأ أيضا,
-		ähnliche, mehr zu, zum weiterlesen, meistgelesen, die meistgelesen, verwandte, auch interessant, das könnte, lire aussi, à lire aussi, articles similaires, te puede interesar`)
-	relatedEndings   = keys("مرتبط, مشابه, ذات صلة, relacionados, relacionadas")
-	copyrightNotices = keys("all rights reserved, حقوق محفوظ, حقوق این, حقوق مادی, حقوق برای")
-)
-
 // key reduces a short text to its lower-case letters, so that spacing and spelling do not matter.
 func key(s string) string { return string(appendKey(nil, s)) }
 
@@ -48,6 +25,8 @@ func keyLetter(r rune) (rune, bool) {
 		return r | 0x20, isLetter(byte(r))
 	case 'ء' <= r && r <= 'ي':
 		return fold(r), r != 'ـ'
+	case 'ٱ' <= r && r <= 'ۓ': // پ, ک, ی and the other letters that Persian adds
+		return r, true
 	}
 	return unicode.ToLower(r), unicode.IsLetter(r)
 }
@@ -72,24 +51,72 @@ func phrasesOf(commaSeparated string) phrases {
 }
 
 // has reports whether text is one of the phrases. With a number in it, it says more than they do.
-func (p phrases) has(text string) bool {
+func (p phrases) has(text string) bool { return p.hasLetters(text) && !hasDigit(text) }
+
+// hasEachLine is has for a button that holds a label for each of its states.
+func (p phrases) hasEachLine(text string) bool {
+	for line := range strings.Lines(text) {
+		if !p.has(line) {
+			return false
+		}
+	}
+	return true
+}
+
+// hasLetters reports whether text is one of the phrases, numbers aside.
+func (p phrases) hasLetters(text string) bool {
 	var buffer [2 * phrase]byte
-	return p[string(appendKey(buffer[:0], text))] && !strings.ContainsFunc(text, unicode.IsDigit)
+	return p[string(appendKey(buffer[:0], text))]
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// isInstruction reports whether a button's label is one such as "Show all photos".
+func isInstruction(label string) bool {
+	verb, _, _ := strings.Cut(label, " ")
+	return interfaceVerbs.has(verb)
+}
+
+// tellsToday reports whether text is today's date, and says so.
+func tellsToday(text string) bool {
+	return (strings.HasPrefix(text, "امروز") || strings.HasPrefix(text, "Today")) && today.MatchString(strings.Map(fold, text))
+}
+
+// readsAsNotice takes a plea to log in only with its aim. Without one, it may be a step in a guide.
+func readsAsNotice(text string) bool {
+	return containsAny(text, stockNotices) || containsAny(text, loginWords) && containsAny(text, loginAims)
+}
+
+func endsWithAge(text string) bool {
+	return strings.HasSuffix(text, " ago") || strings.HasSuffix(text, " پیش") || strings.HasSuffix(text, " قبل")
+}
+
+// asksConsent reports whether text opens on cookies and has a line that accepts them.
+func asksConsent(text string) bool {
+	opening, rest, _ := strings.Cut(text, "\n")
+	return containsAny(opening, cookieWords) && slices.ContainsFunc(strings.Split(rest, "\n"), consents.has)
 }
 
 func containsAny(s string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
-// announcesRelated reports whether text is a title such as "Related posts" or «مطالب مرتبط».
-func announcesRelated(text string) bool {
+// titleHint reads a title such as «مطالب مرتبط» (isRelated) or "Most read" (isRanking).
+func titleHint(text string) hint {
 	const maxWords = 6
 	if strings.Contains(text, "\n") || strings.Count(text, " ") >= maxWords {
-		return false
+		return 0
 	}
 	k := key(text)
-	return slices.ContainsFunc(relatedOpenings, func(opening string) bool { return strings.HasPrefix(k, opening) }) ||
-		slices.ContainsFunc(relatedEndings, func(ending string) bool { return strings.HasSuffix(k, ending) })
+	opens := func(opening string) bool { return strings.HasPrefix(k, opening) }
+	ends := func(ending string) bool { return strings.HasSuffix(k, ending) }
+	switch {
+	case slices.ContainsFunc(relatedOpenings, opens) || slices.ContainsFunc(relatedEndings, ends):
+		return isRelated
+	case slices.ContainsFunc(rankingOpenings, opens):
+		return isRanking
+	}
+	return 0
 }
 
 func claimsCopyright(text string) bool {

@@ -53,5 +53,6 @@ func isWritingField(n *html.Node) bool {
 		return n.DataAtom == atom.Textarea
 	}
 	kind, _ := attr(n, "type")
-	return strings.EqualFold(kind, "password") || strings.EqualFold(kind, "email")
+	name, _ := attr(n, "name")
+	return strings.EqualFold(kind, "password") || strings.EqualFold(kind, "email") || strings.EqualFold(name, "email") && !strings.EqualFold(kind, "hidden")
 }

@@ -1,0 +1,26 @@
+package extract
+
+import "strings"
+
+// sharePaths says how the address begins at which each network takes a page to share.
+var sharePaths = map[string]string{
+	"facebook.com":  "sharer",
+	"twitter.com":   "intent/tweet",
+	"x.com":         "intent/",
+	"t.me":          "share/",
+	"telegram.me":   "share/",
+	"eitaa.com":     "share/",
+	"wa.me":         "?text=",
+	"linkedin.com":  "shar",
+	"pinterest.com": "pin/create",
+	"reddit.com":    "submit",
+	"addtoany.com":  "",
+}
+
+// sharesPage reports whether a link hands a page to a social network.
+func sharesPage(href string) bool {
+	_, rest, _ := strings.Cut(href, "//")
+	host, path, _ := strings.Cut(rest, "/")
+	opening, known := sharePaths[strings.TrimPrefix(host, "www.")]
+	return known && strings.HasPrefix(path, opening)
+}
