@@ -85,6 +85,17 @@ Rules:
     Assertions:
       - Assert: !Not [!Equals [!Ref SmtpFrom, ""]]
         AssertDescription: SmtpUrl needs SmtpFrom.
+  MailHasAServer:
+    RuleCondition: !Equals [!Ref SmtpUrl, ""]
+    Assertions:
+      - Assert: !And [!Equals [!Ref SmtpFrom, ""], !Equals [!Ref SmtpUser, ""]]
+        AssertDescription: Without SmtpUrl, SmtpFrom and SmtpUser must be empty too.
+  MailLoginIsWhole:
+    Assertions:
+      - Assert: !Or
+          - !And [!Equals [!Ref SmtpUser, ""], !Equals [!Ref SmtpPassword, ""]]
+          - !And [!Not [!Equals [!Ref SmtpUser, ""]], !Not [!Equals [!Ref SmtpPassword, ""]]]
+        AssertDescription: Set SmtpUser and SmtpPassword together, or neither.
 
 Conditions:
   HasPublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]

@@ -19,8 +19,8 @@ import (
 const (
 	// timeoutsInARow ends a job: the site is struggling, and more requests would not help it.
 	timeoutsInARow = 3
-	// saveTime is how long a job may spend saving its progress once its own time is up.
-	saveTime = 10 * time.Second
+	// SaveTime is how long a job may spend saving its progress once its own time is up.
+	SaveTime = 10 * time.Second
 )
 
 // task is a page that a job has yet to check.
@@ -49,7 +49,7 @@ func (s *Service) Run(ctx context.Context, org monitor.Org, site monitor.Site, j
 	r.work(ctx, tasks)
 	r.tally.Skipped = len(job.URLs) - r.tally.Checked
 
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTime)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), SaveTime)
 	defer cancel()
 	if len(r.memos) > 0 {
 		r.err = errors.Join(r.err, s.store.SaveProgress(ctx, progress, r.memos))

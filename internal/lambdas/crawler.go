@@ -7,12 +7,13 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"rasad/internal/crawl"
 	"rasad/internal/monitor"
 	"rasad/internal/queue"
 )
 
-// saveTime is what jobs get, after being stopped, to save their progress.
-const saveTime = 15 * time.Second
+// saveTime is what jobs get, after being stopped, to record what they fetched and save their progress.
+const saveTime = monitor.RecordTime + crawl.SaveTime + 5*time.Second
 
 // Work runs the job in one message. An error returns the message to the queue.
 type Work func(ctx context.Context, body []byte) (monitor.Tally, error)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"rasad/internal/alert"
 	"rasad/internal/monitor"
 )
 
@@ -90,4 +91,17 @@ func newRequest(ctx context.Context, event events.APIGatewayV2HTTPRequest) (*htt
 		request.TLS = &tls.ConnectionState{HandshakeComplete: true, ServerName: request.Host}
 	}
 	return request, nil
+}
+
+// AtOwnAddress makes a request's host the public address, if none is set. The API
+// function cannot be told its gateway's address, since the gateway is made after
+// it; and a gateway passes on only the hosts that are its own.
+func AtOwnAddress(handler http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		scheme := "https://"
+		if r.TLS == nil {
+			scheme = "http://"
+		}
+		handler.ServeHTTP(w, r.WithContext(alert.ReachedAt(r.Context(), scheme+r.Host)))
+	})
 }

@@ -46,7 +46,7 @@ func TestJobsRunSideBySideFailAloneAndStopBeforeTheDeadline(t *testing.T) {
 		defer cancel()
 		start := time.Now()
 		reply, err := lambdas.NewFunction("crawler", io.Discard).Crawler(work)(ctx, batch("hangs", "slow", "fails", "slow", "panics", "slow"))
-		same(t, "the outcome", fmt.Sprint(reply.BatchItemFailures, err, time.Since(start)), "[{hangs} {fails} {panics}] <nil> 2m45s")
+		same(t, "the outcome", fmt.Sprint(reply.BatchItemFailures, err, time.Since(start)), "[{hangs} {fails} {panics}] <nil> 2m25s")
 	})
 }
 

@@ -3,7 +3,6 @@ package lambdas
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"time"
 
 	"rasad/internal/alert"
@@ -30,17 +29,4 @@ func (f Function) Notifier(drain Drain) func(context.Context) (map[string]int, e
 		}
 		return map[string]int{"delivered": r.Delivered, "retrying": r.Retrying, "failed": r.Failed}, nil
 	}
-}
-
-// AtOwnAddress makes a request's host the public address, if none is set. The API
-// function cannot be told its gateway's address, since the gateway is made after
-// it; and a gateway passes on only the hosts that are its own.
-func AtOwnAddress(handler http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme := "https://"
-		if r.TLS == nil {
-			scheme = "http://"
-		}
-		handler.ServeHTTP(w, r.WithContext(alert.ReachedAt(r.Context(), scheme+r.Host)))
-	})
 }
