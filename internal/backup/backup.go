@@ -3,8 +3,10 @@ package backup
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"rasad/internal/monitor"
@@ -19,6 +21,9 @@ type Service struct {
 
 // New returns the service.
 func New(s *store.Store, now func() time.Time) *Service { return &Service{store: s, now: now} }
+
+// ErrEmpty refuses the export of a store with no organisation, which is most likely the wrong one.
+var ErrEmpty = errors.New("the store has no organisation, so nothing was exported; check --data or --table")
 
 // Totals count what a file holds.
 type Totals struct {
@@ -38,6 +43,9 @@ func (s *Service) Export(ctx context.Context, to io.Writer) (Totals, error) {
 	if err != nil {
 		return totals, err
 	}
+	if totals.Orgs == 0 {
+		return totals, ErrEmpty
+	}
 	return totals, w.close()
 }
 
@@ -46,38 +54,36 @@ func (s *Service) Export(ctx context.Context, to io.Writer) (Totals, error) {
 // import of the same file that was cut short.
 func (s *Service) Import(ctx context.Context, from io.ReadSeeker) (Totals, error) {
 	var totals Totals
-	var orgs []string
-	var last []store.Row
+	var orgRows, shared []store.Row
 	checksum, err := read(from, func(row store.Row) error {
 		if totals.Rows++; row.Org() != "" {
-			orgs = append(orgs, row.Org())
-		}
-		if row.Activates() {
-			last = append(last, row)
+			orgRows = append(orgRows, row)
+		} else if row.Activates() {
+			shared = append(shared, row)
 		}
 		return row.Check()
 	})
 	if err != nil {
 		return Totals{}, err
 	}
-	if err := s.begin(ctx, checksum, orgs); err != nil {
+	if err := s.begin(ctx, checksum, orgRows); err != nil {
 		return Totals{}, err
 	}
-	if err := s.load(ctx, from, last); err != nil {
+	if err := s.load(ctx, from, slices.Concat(orgRows, shared)); err != nil {
 		return Totals{}, fmt.Errorf("the import was cut short; run it again to finish it: %w", err)
 	}
-	totals.Orgs = len(orgs)
+	totals.Orgs = len(orgRows)
 	return totals, nil
 }
 
-func (s *Service) begin(ctx context.Context, checksum string, orgs []string) error {
+func (s *Service) begin(ctx context.Context, checksum string, orgs []store.Row) error {
 	if unfinished, err := s.store.UnfinishedImport(ctx); err != nil || unfinished == checksum {
 		return err
 	}
-	for _, id := range orgs {
-		_, err := s.store.Org(ctx, id)
+	for _, row := range orgs {
+		_, err := s.store.Org(ctx, row.Org())
 		if err == nil {
-			return monitor.Errorf(monitor.AlreadyExists, "the organisation %s is in this store already, so nothing was imported", id)
+			return monitor.Errorf(monitor.AlreadyExists, "the organisation %s is in this store already, so nothing was imported", row.Org())
 		}
 		if monitor.CodeOf(err) != monitor.NotFound {
 			return err

@@ -132,3 +132,17 @@ func (c *verifySiteCommand) Run(ctx context.Context, in *invocation, admin *admi
 		return err
 	})
 }
+
+type purgeSiteCommand struct {
+	siteArguments
+}
+
+func (c *purgeSiteCommand) Run(ctx context.Context, in *invocation, admin *adminCommands) error {
+	return admin.with(ctx, in, func(a *app.App) error {
+		sites, err := a.Sites.Purge(ctx, c.Org, c.Site)
+		if err == nil {
+			in.printf("Erased %s. Competitors erased with it: %d.\n", c.Site, sites-1)
+		}
+		return err
+	})
+}

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
 
+	"rasad/internal/backup"
 	"rasad/internal/monitor"
 	"rasad/internal/table"
 	"rasad/internal/testkit/rig"
@@ -82,9 +84,10 @@ func TestABadExportIsRefusedBeforeAnythingIsWritten(t *testing.T) {
 		_, err := to.Backup.Import(t.Context(), strings.NewReader(bad))
 		contains(t, "the error", errors.Join(err, errors.New("")).Error(), cause)
 	}
-	equal(t, "lines exported from the target", bytes.Count(export(t, to), []byte("\n")), 2)
+	totals, err := to.Backup.Export(t.Context(), io.Discard)
+	equal(t, "the target is still empty", totals.Rows == 0 && errors.Is(err, backup.ErrEmpty), true)
 
-	_, err := from.Backup.Import(t.Context(), strings.NewReader(file))
+	_, err = from.Backup.Import(t.Context(), strings.NewReader(file))
 	equal(t, "importing over the same organisation", monitor.CodeOf(err), monitor.AlreadyExists)
 }
 
