@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	defaultWorkers    = 16
-	defaultRetryDelay = 500 * time.Millisecond
+	defaultWorkers = 16
+	// retryDelay is the wait after a message's first failure, and doubles with each further one.
+	retryDelay = 500 * time.Millisecond
 	// maxDeliveries is how often a message is tried before it is dropped.
 	maxDeliveries = 5
 )
@@ -26,9 +27,6 @@ type Options struct {
 	// them, and at least one of two or more, serve only groups with nothing
 	// running, so that a group whose messages hang cannot keep the others waiting.
 	Workers int
-	// RetryDelay is the wait after a message's first failure, and doubles with
-	// each further one. The default is half a second.
-	RetryDelay time.Duration
 	// Logger hears of failed messages. Nil discards.
 	Logger *slog.Logger
 }
@@ -51,9 +49,6 @@ var _ queue.Queue = (*Queue)(nil)
 func New(options Options) *Queue {
 	if options.Workers <= 0 {
 		options.Workers = defaultWorkers
-	}
-	if options.RetryDelay <= 0 {
-		options.RetryDelay = defaultRetryDelay
 	}
 	if options.Logger == nil {
 		options.Logger = slog.New(slog.DiscardHandler)
@@ -156,7 +151,7 @@ func (q *Queue) deliver(ctx context.Context, handle queue.Handler, d *delivery, 
 	err := handle.Call(ctx, d.body)
 	if err != nil && ctx.Err() == nil { // being stopped is not the message's fault
 		d.failures++
-		d.due = time.Now().Add(q.options.RetryDelay << (d.failures - 1))
+		d.due = time.Now().Add(retryDelay << (d.failures - 1))
 		level, message := slog.LevelWarn, "a job failed and will be tried again"
 		if d.failures == maxDeliveries {
 			level, message = slog.LevelError, "a job kept failing and was dropped"

@@ -20,6 +20,8 @@ const (
 	partition = "spool"
 	// keepFor bounds the wait of a message that no process takes.
 	keepFor = 7 * 24 * time.Hour
+	// lease is how long after its delay a taken message is held to be in hand.
+	lease = 10 * time.Minute
 )
 
 // Queue is a queue.Queue in a table. Equal messages are kept once.
@@ -27,7 +29,7 @@ type Queue struct {
 	table table.Table
 	now   func() time.Time
 	sent  chan struct{}
-	// taken holds the keys of the messages that this process is working on.
+	// taken maps the keys of the messages that this process is working on to when it may take them again.
 	taken sync.Map
 }
 
@@ -39,7 +41,11 @@ func New(t table.Table, now func() time.Time) *Queue {
 }
 
 type attributes struct {
-	Format  int       `json:"format"`
+	Format int    `json:"format"`
+	Record record `json:"record"`
+}
+
+type record struct {
 	Group   string    `json:"group"`
 	ReadyAt time.Time `json:"ready_at"`
 }
@@ -53,7 +59,7 @@ func keyOf(body []byte) table.Key {
 func (q *Queue) Send(ctx context.Context, messages ...queue.Message) error {
 	now := q.now()
 	for _, m := range messages {
-		attrs, err := json.Marshal(attributes{Format: 1, Group: m.Group, ReadyAt: now.Add(m.Delay)})
+		attrs, err := json.Marshal(attributes{Format: 1, Record: record{m.Group, now.Add(m.Delay)}})
 		if err != nil {
 			return err
 		}
@@ -72,8 +78,8 @@ func (q *Queue) Send(ctx context.Context, messages ...queue.Message) error {
 // Sent signals after this process has sent a message.
 func (q *Queue) Sent() <-chan struct{} { return q.sent }
 
-// Take returns the messages that want accepts and that this process has not
-// taken before, each with what remains of its delay. They stay in the table until Done.
+// Take returns the messages that want accepts and that this process does not
+// have in hand, each with what remains of its delay. They stay in the table until Done.
 func (q *Queue) Take(ctx context.Context, want func(queue.Message) bool) ([]queue.Message, error) {
 	var messages []queue.Message
 	for query := (table.Query{Partition: partition}); ; {
@@ -86,9 +92,9 @@ func (q *Queue) Take(ctx context.Context, want func(queue.Message) bool) ([]queu
 			if err := json.Unmarshal(item.Attributes, &attrs); err != nil {
 				return messages, fmt.Errorf("spooled message %s: %w", item.Sort, err)
 			}
-			m := queue.Message{Group: attrs.Group, Body: item.Blob, Delay: min(max(0, attrs.ReadyAt.Sub(q.now())), queue.MaxDelay)}
-			if _, taken := q.taken.Load(item.Key); !taken && want(m) {
-				q.taken.Store(item.Key, true)
+			m := queue.Message{Group: attrs.Record.Group, Body: item.Blob, Delay: min(max(0, attrs.Record.ReadyAt.Sub(q.now())), queue.MaxDelay)}
+			if until, taken := q.taken.Load(item.Key); (!taken || q.now().After(until.(time.Time))) && want(m) {
+				q.taken.Store(item.Key, q.now().Add(m.Delay+lease))
 				messages = append(messages, m)
 			}
 		}
