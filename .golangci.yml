@@ -59,7 +59,7 @@ linters:
         store:
           files: ["**/internal/store/*.go", "!$test"]
           list-mode: lax
-          allow: [rasad/internal/address, rasad/internal/monitor, rasad/internal/locale, rasad/internal/table$]
+          allow: [rasad/internal/address, rasad/internal/monitor, rasad/internal/parallel, rasad/internal/table$]
           deny:
             - {pkg: rasad/, desc: the store stands on the table port and the nouns alone}
         services:

@@ -13,9 +13,9 @@ import (
 
 	"rasad/internal/alert"
 	"rasad/internal/alert/alerttest"
-	"rasad/internal/api"
 	"rasad/internal/lambdas"
 	"rasad/internal/testkit/website"
+	"rasad/internal/view"
 )
 
 func TestTheNotifierRunsEveryMinuteAndOutlastsItsLastTurn(t *testing.T) {
@@ -40,8 +40,8 @@ func TestAnEditReachesAWebhookAndAnInbox(t *testing.T) {
 	same(t, "an idle run", invoke[map[string]int](notifier, minute), map[string]int{"delivered": 0, "retrying": 0, "failed": 0})
 	same(t, "it logged metrics", strings.Contains(notifier.log(), "CloudWatchMetrics"), false)
 
-	secret := call[api.Channel](c, "create-channel", http.StatusCreated, c.shop.URL, hook.URL).Secret
-	call[api.Channel](c, "create-channel", http.StatusCreated, `\"webhook\", \"url\": \"`+c.shop.URL+`/hook`, `\"email\", \"email\": \"seo@shop.example`)
+	secret := call[view.Channel](c, "create-channel", http.StatusCreated, c.shop.URL, hook.URL).Secret
+	call[view.Channel](c, "create-channel", http.StatusCreated, `\"webhook\", \"url\": \"`+c.shop.URL+`/hook`, `\"email\", \"email\": \"seo@shop.example`)
 	_, token, linked := strings.Cut(mail.Take()[0].Link(alert.ConfirmPath), "https://api.example"+alert.ConfirmPath+"?token=")
 	same(t, "the link is at the gateway's own address", linked, true)
 	same(t, "confirming", invoke[events.APIGatewayV2HTTPResponse](c.api, sampleEvent(t, "api-confirm-email", "{{key}}", token)).StatusCode, http.StatusOK)

@@ -121,7 +121,7 @@ func (s *Service) Update(ctx context.Context, actor monitor.Actor, siteID, id st
 		}
 	}
 	c, err := s.store.UpdateChannel(ctx, old.ref(), settings.apply)
-	if err == nil && (moved || old.Status(s.now()) == monitor.ChannelMuted) {
+	if err == nil && (moved || c.Disabled || old.Status(s.now()) == monitor.ChannelMuted) {
 		err = s.wake(ctx, old.ref())
 	}
 	return c.Redacted(), err
@@ -145,7 +145,7 @@ func (s *Service) Deliveries(ctx context.Context, actor monitor.Actor, siteID, i
 	return s.store.Deliveries(ctx, r.ref(), paging, s.now())
 }
 
-// wake lets a channel's waiting alerts go, once the reason to hold them back may be gone.
+// wake lets a channel's waiting alerts go, or be dropped, once the reason to hold them back may be gone.
 func (s *Service) wake(ctx context.Context, ref store.ChannelRef) error {
 	_, _, err := s.store.EditLane(ctx, ref, func(lane *store.Lane) bool {
 		held := !lane.NotBefore.IsZero()

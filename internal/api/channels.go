@@ -82,66 +82,7 @@ func (muteEnd) Schema(huma.Registry) *huma.Schema {
 	return &huma.Schema{Type: huma.TypeString, Format: "date-time", Nullable: true, Description: "Events until then raise no alert. null ends a mute."}
 }
 
-// Channel is one place that hears of a site's events.
-type Channel struct {
-	ID             string                `json:"id"`
-	Kind           monitor.ChannelKind   `json:"kind"`
-	Name           string                `json:"name,omitempty"`
-	Status         monitor.ChannelStatus `json:"status" doc:"active, muted, unconfirmed or disabled."`
-	URL            string                `json:"url,omitempty" doc:"Without credentials or query; for slack, without its path."`
-	ChatID         string                `json:"chat_id,omitempty"`
-	APIURL         string                `json:"api_url,omitempty"`
-	Dialect        monitor.Dialect       `json:"dialect,omitempty"`
-	Email          string                `json:"email,omitempty"`
-	Secret         string                `json:"secret,omitempty" doc:"A webhook's signing secret, shown only when it is created."`
-	Types          []monitor.EventType   `json:"types"`
-	MinBand        monitor.Band          `json:"min_band,omitempty"`
-	Language       string                `json:"language"`
-	MutedUntil     *time.Time            `json:"muted_until,omitempty"`
-	Disabled       bool                  `json:"disabled"`
-	DisabledReason string                `json:"disabled_reason,omitempty" doc:"Set when the destination answered 410."`
-	CreatedAt      time.Time             `json:"created_at"`
-}
-
-func (r routes) showChannel(c monitor.Channel) Channel {
-	now := r.Now()
-	shown := Channel{
-		ID: c.ID, Kind: c.Kind, Name: c.Name, Status: c.Status(now), URL: c.URL, ChatID: c.ChatID, APIURL: c.APIURL, Dialect: c.Dialect,
-		Email: c.Email, Secret: c.Secret, Types: c.EventTypes(), MinBand: c.MinBand, Language: c.Language,
-		Disabled: c.Disabled, DisabledReason: c.DisabledReason, CreatedAt: c.CreatedAt,
-	}
-	if now.Before(c.MutedUntil) {
-		shown.MutedUntil = &c.MutedUntil
-	}
-	return shown
-}
-
-// Delivery is one message to a channel, over all its attempts.
-type Delivery struct {
-	ID            string                 `json:"id" doc:"For a webhook, the webhook-id header."`
-	Kind          monitor.DeliveryKind   `json:"kind" doc:"event, digest, test or confirmation."`
-	Status        monitor.DeliveryStatus `json:"status" doc:"delivered, retrying or failed."`
-	Alerts        int                    `json:"alerts" doc:"How many the message held."`
-	EventID       string                 `json:"event_id,omitempty" doc:"Set when it held one."`
-	EventType     monitor.EventType      `json:"event_type,omitempty"`
-	Attempts      int                    `json:"attempts"`
-	HTTPStatus    int                    `json:"http_status,omitempty" doc:"Of the last attempt."`
-	Error         *view.Failure          `json:"error,omitempty" doc:"The latest failure. It stays after a later attempt succeeds."`
-	CreatedAt     time.Time              `json:"created_at"`
-	UpdatedAt     time.Time              `json:"updated_at"`
-	NextAttemptAt *time.Time             `json:"next_attempt_at,omitempty"`
-}
-
-func showDelivery(d monitor.Delivery) Delivery {
-	shown := Delivery{
-		ID: d.ID, Kind: d.Kind, Status: d.Status, Alerts: d.Alerts, EventID: d.EventID, EventType: d.EventType, Attempts: d.Attempts,
-		HTTPStatus: d.HTTPStatus, Error: view.NewFailure(d.Error), CreatedAt: d.CreatedAt, UpdatedAt: d.UpdatedAt,
-	}
-	if !d.NextAttemptAt.IsZero() {
-		shown.NextAttemptAt = &d.NextAttemptAt
-	}
-	return shown
-}
+func (r routes) showChannel(c monitor.Channel) view.Channel { return view.NewChannel(c, r.Now()) }
 
 func (r routes) channels() {
 	const all, one, tag = sitePath + "/channels", sitePath + "/channels/{channel}", "alerts"
@@ -152,20 +93,20 @@ func (r routes) channels() {
 		Body channelRequest
 	}
 	handle(r, route{"create-channel", http.MethodPost, all, http.StatusCreated, tag, "Add an alert channel (admin)"},
-		func(ctx context.Context, actor monitor.Actor, in *inNew) (Channel, error) {
+		func(ctx context.Context, actor monitor.Actor, in *inNew) (view.Channel, error) {
 			in.Body.Language = cmp.Or(in.Body.Language, string(in.language()))
 			c, err := r.Alerts.Create(ctx, actor, in.Site, in.Body.Kind, in.Body.settings())
 			return r.showChannel(c), err
 		})
 
 	handle(r, route{"list-channels", http.MethodGet, all, 0, tag, "List a site's alert channels"},
-		func(ctx context.Context, actor monitor.Actor, in *inSiteList) (view.List[Channel], error) {
+		func(ctx context.Context, actor monitor.Actor, in *inSiteList) (view.List[view.Channel], error) {
 			channels, err := r.Alerts.List(ctx, actor, in.Site, in.paging())
 			return view.NewList(channels, r.showChannel), err
 		})
 
 	handle(r, route{"get-channel", http.MethodGet, one, 0, tag, "Show a channel"},
-		func(ctx context.Context, actor monitor.Actor, in *InChannel) (Channel, error) {
+		func(ctx context.Context, actor monitor.Actor, in *InChannel) (view.Channel, error) {
 			c, err := r.Alerts.Get(ctx, actor, in.Site, in.Channel)
 			return r.showChannel(c), err
 		})
@@ -175,7 +116,7 @@ func (r routes) channels() {
 		Body ChannelEdit
 	}
 	handle(r, route{"update-channel", http.MethodPatch, one, 0, tag, "Edit, mute, disable or enable a channel (admin)"},
-		func(ctx context.Context, actor monitor.Actor, in *inEdit) (Channel, error) {
+		func(ctx context.Context, actor monitor.Actor, in *inEdit) (view.Channel, error) {
 			c, err := r.Alerts.Update(ctx, actor, in.Site, in.Channel, in.Body.settings())
 			return r.showChannel(c), err
 		})
@@ -186,9 +127,9 @@ func (r routes) channels() {
 		})
 
 	handle(r, route{"test-channel", http.MethodPost, one + "/test", 0, tag, "Send a test message now, and say how it went (admin)"},
-		func(ctx context.Context, actor monitor.Actor, in *InChannel) (Delivery, error) {
+		func(ctx context.Context, actor monitor.Actor, in *InChannel) (view.Delivery, error) {
 			d, err := r.Alerts.Test(ctx, actor, in.Site, in.Channel)
-			return showDelivery(d), err
+			return view.NewDelivery(d), err
 		})
 
 	type inDeliveries struct {
@@ -196,8 +137,8 @@ func (r routes) channels() {
 		InPaging
 	}
 	handle(r, route{"list-deliveries", http.MethodGet, one + "/deliveries", 0, tag, "List a channel's last week of messages, newest first"},
-		func(ctx context.Context, actor monitor.Actor, in *inDeliveries) (view.List[Delivery], error) {
+		func(ctx context.Context, actor monitor.Actor, in *inDeliveries) (view.List[view.Delivery], error) {
 			deliveries, err := r.Alerts.Deliveries(ctx, actor, in.Site, in.Channel, in.paging())
-			return view.NewList(deliveries, showDelivery), err
+			return view.NewList(deliveries, view.NewDelivery), err
 		})
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
 	"net/http"
 	"reflect"
-	"strconv"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -80,7 +78,7 @@ func newProblem(e *monitor.Error) *Problem {
 	case http.StatusUnauthorized:
 		p.header.Set("WWW-Authenticate", "Bearer")
 	case http.StatusTooManyRequests:
-		p.header.Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(e.RetryAfter.Seconds())))))
+		p.header.Set("Retry-After", e.RetrySeconds())
 	}
 	return p
 }

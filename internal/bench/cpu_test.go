@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,9 +31,7 @@ func parseCPU(b *testing.B, pages [][]byte) time.Duration {
 // beside a bare html.Parse and urlwatch on the same pages.
 func BenchmarkUnchangedCycle(b *testing.B) {
 	built, pages := binary.Build(b), samplePages(b)
-	parse := median(5, func() time.Duration { return parseCPU(b, pages) })
-	b.Logf("%d pages of %d KB on average; html.Parse takes %.2f ms a page",
-		len(pages), len(bytes.Join(pages, nil))/len(pages)/1000, milliseconds(parse, len(pages)))
+	b.Logf("%d pages of %d KB on average", len(pages), len(bytes.Join(pages, nil))/len(pages)/1000)
 
 	var newBytes time.Duration
 	for _, c := range []struct {
@@ -47,11 +46,18 @@ func BenchmarkUnchangedCycle(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			w := servePages(b, pages, c.how)
 			rasad := w.watchedBy(b, built)
-			cpu := median(5, func() time.Duration { return w.unchangedCPU(b, rasad) })
+			// The two take turns, so that a machine whose speed drifts treats them alike.
+			var parses []time.Duration
+			cpu := median(5, func() time.Duration {
+				parses = append(parses, parseCPU(b, pages))
+				return w.unchangedCPU(b, rasad)
+			})
+			slices.Sort(parses)
+			parse := parses[len(parses)/2]
 			if newBytes == 0 {
 				newBytes = cpu
 			}
-			report(b, map[string]float64{"cpu-ms/page": milliseconds(cpu, len(pages)), "x-parse": float64(cpu) / float64(parse)})
+			report(b, map[string]float64{"cpu-ms/page": milliseconds(cpu, len(pages)), "parse-ms/page": milliseconds(parse, len(pages)), "x-parse": float64(cpu) / float64(parse)})
 		})
 	}
 	for _, method := range []string{"pyhtml2text", "re"} {

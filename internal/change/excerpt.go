@@ -130,10 +130,7 @@ func window(s string, focus, limit int) string {
 		start += strings.IndexByte(s[start:focus], ' ') + 1
 		s = "…" + s[start:]
 	}
-	if monitor.Clip(s, limit) == s {
-		return s
-	}
-	return monitor.Clip(s, limit-1) + "…"
+	return monitor.Shorten(s, limit)
 }
 
 // firstDifference returns the offsets at which a and b first say something

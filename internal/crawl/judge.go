@@ -19,8 +19,8 @@ func judge(old monitor.Page, oldText string, obs *observation) (store.Change, mo
 	c.Page.URL, c.Page.State, c.Page.Failure = obs.url, obs.state, obs.failure
 	c.Page.Check = monitor.Check{CrawledAt: obs.started, HTTPStatus: obs.status, ResponseMS: obs.memo.ResponseMS}
 
-	// Availability is judged first, whatever the content.
-	availability := judgeAvailability(old, c.Page, obs.reader)
+	// The state is judged first, whatever the content.
+	stateFindings := judgeState(old, c.Page, obs.reader)
 	var verdict change.Verdict
 	if obs.state == monitor.OK {
 		verdict = judgeContent(&c, oldText, obs)
@@ -34,12 +34,12 @@ func judge(old monitor.Page, oldText string, obs *observation) (store.Change, mo
 			})
 		}
 	}
-	file(availability, monitor.Delta{})
+	file(stateFindings, monitor.Delta{})
 	file(verdict.Findings, verdict.Delta)
 	return c, verdict.Delta
 }
 
-func judgeAvailability(old, now monitor.Page, reader string) (findings []monitor.Finding) {
+func judgeState(old, now monitor.Page, reader string) (findings []monitor.Finding) {
 	report := func(t monitor.EventType) {
 		findings = append(findings, monitor.NewFinding(t, describe(old), describe(now)))
 	}

@@ -43,7 +43,7 @@ func (o *observation) note(resp *fetch.Response, now time.Time) {
 func (o *observation) remember(resp *fetch.Response) {
 	o.memo.Body = monitor.Digest(resp.Body.Digest(), resp.ContentType, fmt.Sprint(resp.Status))[:16]
 	v := resp.Validators
-	if v.ETag+v.LastModified == "" || max(len(v.ETag), len(v.LastModified)) > maxValidator {
+	if v == (fetch.Validators{}) {
 		return
 	}
 	o.memo.FullAt, o.memo.ETag, o.memo.Modified = o.started.Unix(), v.ETag, v.LastModified

@@ -18,8 +18,6 @@ const (
 	trustValidators = 24 * time.Hour
 	// robotsPatience is how long a fetched page waits for robots.txt.
 	robotsPatience = 4 * time.Second
-	// maxValidator keeps a group's progress row small. A longer one is not sent.
-	maxValidator = 80
 )
 
 // Reader fetches pages and reads what they say. It stores nothing.

@@ -98,10 +98,9 @@ func logFailure(err error) {
 
 func (s *stage) now() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())).UTC() }
 
-// advance moves the clock, and returns the new time.
-func (s *stage) advance(d time.Duration) time.Time {
+// advance moves the clock.
+func (s *stage) advance(d time.Duration) {
 	s.ahead.Add(int64(d))
-	return s.now()
 }
 
 // call sends one request to the API, and decodes the answer into result.

@@ -10,7 +10,6 @@ import (
 	"rasad/internal/alert"
 	"rasad/internal/alert/alerttest"
 	"rasad/internal/alert/send"
-	"rasad/internal/api"
 	"rasad/internal/app"
 	"rasad/internal/monitor"
 	"rasad/internal/table"
@@ -80,7 +79,7 @@ func (a *alerting) settle() {
 
 // channel is a channel, with the receiver behind it.
 type channel struct {
-	api.Channel
+	view.Channel
 	*alerttest.Receiver
 	site *rig.Site
 	path string
@@ -98,29 +97,29 @@ func addChannel(s *rig.Site, kind monitor.ChannelKind, settings rig.JSON) *chann
 	}[kind]
 	body["kind"] = kind
 	maps.Copy(body, settings)
-	c.Channel = rig.As[api.Channel](s.Post(s.Path+"/channels", body), http.StatusCreated)
+	c.Channel = rig.As[view.Channel](s.Post(s.Path+"/channels", body), http.StatusCreated)
 	c.path = s.Path + "/channels/" + c.ID
 	return c
 }
 
-func (c *channel) edit(settings rig.JSON) api.Channel {
+func (c *channel) edit(settings rig.JSON) view.Channel {
 	c.site.T.Helper()
-	return rig.OK[api.Channel](c.site.Do(http.MethodPatch, c.path, settings))
+	return rig.OK[view.Channel](c.site.Do(http.MethodPatch, c.path, settings))
 }
 
-func (c *channel) test() api.Delivery {
+func (c *channel) test() view.Delivery {
 	c.site.T.Helper()
-	return rig.OK[api.Delivery](c.site.Post(c.path+"/test", nil))
+	return rig.OK[view.Delivery](c.site.Post(c.path+"/test", nil))
 }
 
-func (c *channel) deliveries() []api.Delivery {
+func (c *channel) deliveries() []view.Delivery {
 	c.site.T.Helper()
-	return rig.All[api.Delivery](c.site.Client, c.path+"/deliveries")
+	return rig.All[view.Delivery](c.site.Client, c.path+"/deliveries")
 }
 
 func (c *channel) status() monitor.ChannelStatus {
 	c.site.T.Helper()
-	return rig.OK[api.Channel](c.site.Get(c.path)).Status
+	return rig.OK[view.Channel](c.site.Get(c.path)).Status
 }
 
 // heard takes a webhook's requests, each as "TYPE AFTER".

@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"rasad/internal/alert/alerttest"
-	"rasad/internal/api"
 	"rasad/internal/app"
 	"rasad/internal/fetch"
 	"rasad/internal/monitor"
 	"rasad/internal/table"
 	"rasad/internal/testkit/rig"
 	"rasad/internal/testkit/website"
+	"rasad/internal/view"
 )
 
 func TestAChannelWithBadSettingsIsRefusedAndTheCauseNamed(t *testing.T) {
@@ -45,7 +45,7 @@ func TestAChannelWithBadSettingsIsRefusedAndTheCauseNamed(t *testing.T) {
 		reply.Refused(http.StatusUnprocessableEntity, monitor.InvalidInput, cause)
 		equal(t, "a secret is in the refusal", bytes.Contains(reply.Body, []byte("Secret")), false)
 	}
-	equal(t, "channels", len(rig.All[api.Channel](a.Client, a.Path+"/channels")), 0)
+	equal(t, "channels", len(rig.All[view.Channel](a.Client, a.Path+"/channels")), 0)
 
 	_, mailless := verified(t)
 	mailless.Post(mailless.Path+"/channels", rig.JSON{"kind": "email", "email": "a@shop.example"}).
@@ -181,10 +181,10 @@ func TestTestsAreRationedAndDeliveriesExpire(t *testing.T) {
 	a.Post(c.path+"/test", nil).Refused(http.StatusTooManyRequests, monitor.RateLimited)
 	a.rig.Clock.Advance(24 * time.Hour)
 	last := c.test()
-	equal(t, "the list, in pages", rig.All[api.Delivery](a.Client, c.path+"/deliveries?limit=7")[0], last)
+	equal(t, "the list, in pages", rig.All[view.Delivery](a.Client, c.path+"/deliveries?limit=7")[0], last)
 	equal(t, "listed", len(c.deliveries()), 31)
 	a.rig.Clock.Advance(monitor.DeliveriesKept - time.Hour)
-	equal(t, "listed a week later", c.deliveries(), []api.Delivery{last})
+	equal(t, "listed a week later", c.deliveries(), []view.Delivery{last})
 }
 
 func TestACompetitorHasItsOwnChannelsAndIsNamedAsOne(t *testing.T) {

@@ -69,6 +69,8 @@ func TestASiteIsAddedOnceAndOnlyWithinThePlan(t *testing.T) {
 func TestArchivingFreesTheQuotaAndKeepsTheHistory(t *testing.T) {
 	t.Parallel()
 	r, s, pages := watching(t, 2)
+	r.Cycle(monitor.Pro)
+	crawledAt := s.Page(pages[0]).CrawledAt
 	rival := s.AddCompetitor(website.New(t))
 	for range 2 {
 		s.Do(http.MethodDelete, s.Path, nil).Expect(http.StatusNoContent)
@@ -77,7 +79,7 @@ func TestArchivingFreesTheQuotaAndKeepsTheHistory(t *testing.T) {
 	equal(t, "live and archived sites", []int{len(rig.All[view.Site](s.Client, "/v1/sites")), len(rig.All[view.Site](s.Client, "/v1/sites?archived=true"))}, []int{0, 2})
 	equal(t, "a cycle", r.Cycle(monitor.Pro).Checked, 0)
 	page := s.Page(pages[0])
-	equal(t, "the history", []any{page.Version, page.Watched, len(s.Events())}, []any{1, false, 3})
+	equal(t, "the history", []any{page.Version, page.Watched, page.CrawledAt, len(s.Events())}, []any{1, false, crawledAt, 3})
 	for _, path := range []string{s.Path + "/crawls", s.Path + "/sitemap-imports", rival.Path + "/cycles"} {
 		s.Post(path, nil).Refused(http.StatusConflict, monitor.SiteArchived)
 	}

@@ -61,7 +61,7 @@ func (c *Client) attempt(ctx context.Context, x exchange, r *Response) error {
 	defer func() { _ = answer.Body.Close() }()
 	r.Status, r.Header, r.ContentType = answer.StatusCode, answer.Header, answer.Header.Get("Content-Type")
 	if r.Status >= http.StatusBadRequest {
-		r.RetryAfter = retryAfter(r.Header.Get("Retry-After"), c.now())
+		r.RetryAfter = RetryAfter(r.Header.Get("Retry-After"), c.now())
 	}
 	switch {
 	case r.Status == http.StatusTooManyRequests:

@@ -123,8 +123,8 @@ func statusFailure(status int) *monitor.Error {
 	return &monitor.Error{Code: code, Message: strings.TrimSpace(fmt.Sprintf("the site answered HTTP %d %s", status, http.StatusText(status)))}
 }
 
-// retryAfter reads a Retry-After header, which holds seconds or a date.
-func retryAfter(value string, now time.Time) time.Duration {
+// RetryAfter reads a Retry-After header, which holds seconds or a date, and allows a day at most.
+func RetryAfter(value string, now time.Time) time.Duration {
 	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
 		return min(time.Duration(uint32(seconds))*time.Second, maxRetryAfter)
 	}

@@ -61,7 +61,7 @@ func (c *Client) WalkSitemaps(ctx context.Context, req SitemapRequest, visit fun
 	case err != nil:
 		return SitemapReport{}, err
 	case !w.found:
-		w.fail("No sitemap was found through robots.txt, or at /sitemap.xml, /sitemap_index.xml or /wp-sitemap.xml.")
+		w.fail(monitor.NoSitemapWarning + " through robots.txt, or at /sitemap.xml, /sitemap_index.xml or /wp-sitemap.xml.")
 	case len(w.pages) == 0 && !w.foreign.IsZero():
 		w.warn("The sitemap lists only addresses of other sites, such as %s.", w.foreign.Host())
 	}

@@ -9,8 +9,8 @@ import (
 	"rasad/internal/address"
 )
 
-// maxValidator keeps a site from bloating the records that hold its validators.
-const maxValidator = 256
+// maxValidator keeps a group's progress row small. A longer validator is not kept.
+const maxValidator = 80
 
 // Validators let a site answer 304 for a page that has not changed.
 type Validators struct {

@@ -23,7 +23,7 @@ type PageFilter struct {
 
 func (f PageFilter) query() store.PageQuery {
 	fold := func(s string) string { return strings.ToLower(text.Key(s)) }
-	search := fold(f.Search)
+	search := fold(address.Readable(f.Search)) // a pasted address is often percent-encoded
 	return store.PageQuery{
 		Watched: f.Watched == nil || *f.Watched, Unwatched: f.Watched == nil || !*f.Watched,
 		Keep: func(page monitor.Page) bool {

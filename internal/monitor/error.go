@@ -3,6 +3,8 @@ package monitor
 import (
 	"errors"
 	"fmt"
+	"math"
+	"strconv"
 	"time"
 )
 
@@ -40,6 +42,11 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// RetrySeconds returns RetryAfter as the header of that name has it.
+func (e *Error) RetrySeconds() string {
+	return strconv.Itoa(max(1, int(math.Ceil(e.RetryAfter.Seconds()))))
+}
 
 // Errorf returns an Error with a formatted message.
 func Errorf(code Code, format string, args ...any) *Error {

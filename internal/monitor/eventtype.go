@@ -72,17 +72,3 @@ type Finding struct {
 func NewFinding(t EventType, before, after string) Finding {
 	return Finding{Type: t, Before: Clip(before, MaxExcerpt), After: Clip(after, MaxExcerpt)}
 }
-
-// Clip returns the first limit characters of s.
-func Clip(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	for i := range s {
-		if limit == 0 {
-			return s[:i]
-		}
-		limit--
-	}
-	return s
-}

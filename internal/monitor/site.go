@@ -23,6 +23,13 @@ func ParseTarget(name string) (Target, error) {
 	return oneOf("target", name, []Target{Own, Competitor})
 }
 
+// How some of a site's warnings begin. They are stored as text, and known again by these words.
+const (
+	NoSitemapWarning = "No sitemap was found"
+	HomePageWarning  = "The home page could not be read"
+	PlanWarning      = "The plan had room"
+)
+
 // Site is a host and port that an organisation watches.
 type Site struct {
 	ID  string `json:"id"`

@@ -13,7 +13,8 @@ const (
 	OverLimit State = "over_limit"
 )
 
+// States returns every state.
+func States() []State { return []State{OK, Down, Blocked, Pending, OverLimit} }
+
 // ParseState returns the state with the given name.
-func ParseState(name string) (State, error) {
-	return oneOf("state", name, []State{Pending, OK, Down, Blocked, OverLimit})
-}
+func ParseState(name string) (State, error) { return oneOf("state", name, States()) }

@@ -65,12 +65,12 @@ func describeRedirect(r monitor.Redirect) string {
 	if r.To == "" {
 		return ""
 	}
-	return either(r.Permanent, "301/308 ", "302/307 ") + display(r.To)
+	return either(r.Permanent, "301/308 ", "302/307 ") + address.Readable(r.To)
 }
 
 func judgeCanonical(old, current monitor.Signals) (before, after string, changed bool) {
 	return compareSets(old, current, "\n", func(s monitor.Signals) set {
-		return newSet(slices.Concat(s.Canonical, s.HeaderCanonical), itself, display).
+		return newSet(slices.Concat(s.Canonical, s.HeaderCanonical), itself, address.Readable).
 			withDigests(s, listCanonical, listHeaderCanonical)
 	})
 }
@@ -86,7 +86,7 @@ func judgeH1(old, current monitor.Signals) (before, after string, changed bool) 
 }
 
 func judgeHreflang(old, current monitor.Signals) (before, after string, changed bool) {
-	show := func(a monitor.Alternate) string { return a.Lang + " " + display(a.URL) }
+	show := func(a monitor.Alternate) string { return a.Lang + " " + address.Readable(a.URL) }
 	return compareSets(old, current, "\n", func(s monitor.Signals) set {
 		return newSet(slices.Concat(s.Hreflang, s.HeaderHreflang), alternateKey, show).
 			withDigests(s, listHreflang, listHeaderHreflang)
@@ -126,13 +126,6 @@ func priceUnknown(s monitor.Signals) bool { return s.OfferUnreadable && len(s.Pr
 
 func availabilityUnknown(s monitor.Signals) bool {
 	return s.OfferUnreadable && len(s.Availability) == 0
-}
-
-func display(raw string) string {
-	if u, err := address.Parse(raw); err == nil {
-		return u.Display()
-	}
-	return raw
 }
 
 func either(condition bool, yes, no string) string {

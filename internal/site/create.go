@@ -80,7 +80,7 @@ func (s *Service) create(ctx context.Context, org monitor.Org, typed string, par
 		}
 		left := min(len(urls), used.PagesLeft(org.Plan))
 		if left < len(urls) {
-			site.Warnings = append(site.Warnings, fmt.Sprintf("the plan had room for only %d of the first %d pages", left, len(urls)))
+			site.Warnings = append(site.Warnings, fmt.Sprintf(monitor.PlanWarning+" for only %d of the first %d pages.", left, len(urls)))
 		}
 		return urls[:left], nil
 	})
@@ -107,7 +107,7 @@ func (s *Service) survey(ctx context.Context, site *monitor.Site, schemeGuessed 
 		return nil, err
 	}
 	if failure != nil {
-		site.Warnings = append(site.Warnings, "the home page could not be read: "+failure.Message)
+		site.Warnings = append(site.Warnings, monitor.HomePageWarning+": "+failure.Message+".")
 	}
 
 	urls, taken := []address.URL{site.URL}, 0

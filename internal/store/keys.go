@@ -61,6 +61,10 @@ func siteKey(org, id string) table.Key   { return key(orgPartition(org), sitePre
 
 func quotaKey(org, name string) table.Key { return key(orgPartition(org), "quota#"+name) }
 
+func passKey(org string, kind PassKind, hash string) table.Key {
+	return key(orgPartition(org), string(kind)+"#"+hash)
+}
+
 // hostKey is held by a live site, so that no host is added twice in one place.
 func hostKey(site monitor.Site) table.Key {
 	return key(orgPartition(site.Org), "host#"+monitor.Digest(site.CompetitorOf, site.URL.Site()))
@@ -80,7 +84,7 @@ const (
 	bodyShelf    shelf = "bodies"   // HASH#N
 	logShelf     shelf = "events"   // TIME#EVENT
 	dayShelf     shelf = "days"     // PAGE#DAY#TYPE
-	auditShelf   shelf = "audit"    // site, linkcheck, share#N
+	auditShelf   shelf = "audit"    // site, trend, linkcheck, share#N
 
 	channelShelf  shelf = "channels"   // CHANNEL
 	alertShelf    shelf = "alerts"     // CHANNEL#DUE#TIME#ALERT
@@ -139,6 +143,7 @@ func dayKey(site monitor.Site, page, day string, t monitor.EventType) table.Key 
 }
 
 func auditKey(site monitor.Site) table.Key     { return auditShelf.key(site, "site") }
+func trendKey(site monitor.Site) table.Key     { return auditShelf.key(site, "trend") }
 func linkCheckKey(site monitor.Site) table.Key { return auditShelf.key(site, "linkcheck") }
 
 func shareKey(site monitor.Site, n int) table.Key {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"rasad/internal/address"
 	"rasad/internal/monitor"
+	"rasad/internal/parallel"
 	"rasad/internal/table"
 )
 
@@ -49,12 +51,12 @@ func (s *Store) touch(ctx context.Context, page record[monitor.Page]) error {
 
 // keepPages copies into the pages' own records what only the watch list knows of them.
 func (s *Store) keepPages(ctx context.Context, site monitor.Site, entries []rosterEntry) error {
-	pages, err := s.watchedRecords(ctx, site, entries)
-	if err != nil {
-		return err
-	}
-	for _, page := range pages {
-		if err := s.touch(ctx, page.record); err != nil {
+	const writesAtOnce = 32
+	for batch := range slices.Chunk(entries, monitor.MaxLimit) {
+		pages, err := s.watchedRecords(ctx, site, batch)
+		errs := make([]error, len(pages))
+		parallel.Each(len(pages), writesAtOnce, func(i int) { errs[i] = s.touch(ctx, pages[i].record) })
+		if err := cmp.Or(err, cmp.Or(errs...)); err != nil {
 			return err
 		}
 	}

@@ -69,10 +69,7 @@ func (s *Store) listWatched(ctx context.Context, org monitor.Org, site monitor.S
 	next := sort.Search(r.len(), func(i int) bool { return uint64(r.at(i).seq()) > afterSeq })
 	end, batch := min(r.len(), next+listBudget), size
 	for next < end && len(result.Items) < size {
-		var entries []rosterEntry
-		for i := next; i < min(end, next+batch); i++ {
-			entries = append(entries, r.at(i))
-		}
+		entries := r.entries(next, min(end, next+batch))
 		pages, err := s.watchedPages(ctx, site, entries, cutoff)
 		if err != nil {
 			return result, err

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"time"
-
-	"rasad/internal/table"
 )
 
 // PassKind says what a pass is for.
@@ -20,10 +18,6 @@ const (
 type Pass struct {
 	Key     string    `json:"key"`
 	Expires time.Time `json:"expires"`
-}
-
-func passKey(org string, kind PassKind, hash string) table.Key {
-	return key(orgPartition(org), string(kind)+"#"+hash)
 }
 
 // CreatePass stores a pass, which the table may drop once it has expired.

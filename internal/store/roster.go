@@ -31,6 +31,13 @@ func (e rosterEntry) seq() uint32 { return binary.BigEndian.Uint32(e[12:]) }
 func (r roster) len() int             { return len(r) / rosterEntrySize }
 func (r roster) at(i int) rosterEntry { return rosterEntry(r[i*rosterEntrySize:][:rosterEntrySize]) }
 
+func (r roster) entries(from, to int) (entries []rosterEntry) {
+	for i := from; i < to; i++ {
+		entries = append(entries, r.at(i))
+	}
+	return entries
+}
+
 // find returns a page's entry, or nil.
 func (r roster) find(id string) rosterEntry {
 	want, _ := hex.DecodeString(id)

@@ -89,10 +89,17 @@ func (s *Store) UpdateSite(ctx context.Context, org, id string, edit func(*monit
 
 // ArchiveSite frees a site's quota and host, and keeps all else. Doing it again changes nothing.
 func (s *Store) ArchiveSite(ctx context.Context, org, id string) error {
+	kept := false
 	return Retry(ctx, func() error {
 		w, err := s.loadWatchList(ctx, org, id)
 		if err != nil || w.site.value.Archived {
 			return err
+		}
+		if !kept {
+			if err := s.keepPages(ctx, w.site.value, w.roster.entries(0, w.roster.len())); err != nil {
+				return err
+			}
+			kept = true
 		}
 		w.usage.value.Sites--
 		w.site.value.Archived = true

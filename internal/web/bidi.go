@@ -48,12 +48,6 @@ func addressPieces(text string) []addressPiece {
 	return append(pieces, addressPiece{text[at:], false})
 }
 
-// hostOf returns a site's name as people read it.
-func hostOf(u address.URL) string {
-	_, host, _ := strings.Cut(u.Root().Display(), "://")
-	return strings.TrimSuffix(host, "/")
-}
-
 // short leaves the site's own root out of an address, unless that is all of it.
 func (r *request) short(u address.URL) string {
 	if rest, ok := strings.CutPrefix(u.Display(), r.Site.URL.Display()); ok && rest != "" && !r.Site.URL.IsZero() {
@@ -62,21 +56,8 @@ func (r *request) short(u address.URL) string {
 	return u.Display()
 }
 
-// readable decodes a stored link, or returns it as written if it is no address.
-func readable(link string) string {
-	if u, err := address.Parse(link); err == nil {
-		return u.Display()
-	}
-	return link
-}
-
-// clip cuts a text to so many characters, and shows that it did.
-func clip(limit int, text string) string {
-	if cut := monitor.Clip(text, limit); len(cut) < len(text) {
-		return cut + "…"
-	}
-	return text
-}
+// clip is monitor.Shorten for a template's pipeline.
+func clip(limit int, text string) string { return monitor.Shorten(text, limit) }
 
 func asciiDigits(s string) string {
 	return strings.Map(func(c rune) rune {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -42,9 +43,13 @@ func (r *request) chosenTypes() (types []monitor.EventType) {
 	return types
 }
 
-func (r *request) channelSettings() alert.Settings {
-	// Leaving the boxes as they came keeps the default, which takes in the types of later releases.
+func (r *request) channelSettings() (alert.Settings, error) {
 	types := r.chosenTypes()
+	if len(types) == 0 {
+		// The service would take none to mean the default. A role too low is still said first.
+		return alert.Settings{}, cmp.Or[error](r.Actor.Require(monitor.Admin), &monitor.Error{Code: noTypes})
+	}
+	// Leaving the boxes as they came keeps the default, which takes in the types of later releases.
 	if slices.Equal(slices.Sorted(slices.Values(types)), slices.Sorted(slices.Values(monitor.Channel{}.EventTypes()))) {
 		types = nil
 	}
@@ -54,7 +59,7 @@ func (r *request) channelSettings() alert.Settings {
 			APIURL: r.field("api_url"), Dialect: monitor.Dialect(r.field("dialect")),
 		},
 		Name: new(r.field("name")), Types: &types, MinBand: new(monitor.Band(r.field("min_band"))), Language: r.field("language"),
-	}
+	}, nil
 }
 
 func showNewChannel(r *request) error {
@@ -66,7 +71,11 @@ func showNewChannel(r *request) error {
 }
 
 func createChannel(r *request) error {
-	c, err := r.Alerts.Create(r.ctx, r.Actor, r.Site.ID, monitor.ChannelKind(r.field("kind")), r.channelSettings())
+	settings, err := r.channelSettings()
+	if err != nil {
+		return err
+	}
+	c, err := r.Alerts.Create(r.ctx, r.Actor, r.Site.ID, monitor.ChannelKind(r.field("kind")), settings)
 	path := sitePath(r.Site) + "/channels/" + c.ID
 	if err != nil || c.Secret == "" {
 		return r.done(err, path, "done.channel_added")
@@ -100,7 +109,13 @@ func (r *request) updateChannel(settings alert.Settings) error {
 	return r.done(err, r.Path, "done.saved")
 }
 
-func saveChannel(r *request) error { return r.updateChannel(r.channelSettings()) }
+func saveChannel(r *request) error {
+	settings, err := r.channelSettings()
+	if err != nil {
+		return err
+	}
+	return r.updateChannel(settings)
+}
 
 // muteChannel silences a channel for some hours. None ends the silence.
 func muteChannel(r *request) error {

@@ -85,7 +85,7 @@ func (r *request) funcs() template.FuncMap {
 		"band": r.Lang.Band, "state": r.Lang.State, "event": r.Lang.Event,
 		"explain": r.explain, "warning": r.warning, "values": r.values, "price": r.price, "stock": r.stock,
 
-		"dir": direction, "host": hostOf, "short": r.short, "readable": readable, "pieces": addressPieces, "clip": clip,
+		"dir": direction, "host": address.URL.DisplayHost, "short": r.short, "readable": address.Readable, "pieces": addressPieces, "clip": clip,
 		"kind": kindOf, "googlebot": googlebot,
 		"bands": monitor.Bands, "join": strings.Join, "lower": func(v any) string { return strings.ToLower(fmt.Sprint(v)) },
 		"list": func(items ...any) []any { return items },

@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"math"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -112,7 +111,7 @@ func (r *request) writeStatus() {
 		status = api.StatusOf(r.Problem.Code)
 	}
 	if status == http.StatusTooManyRequests {
-		r.w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(r.Problem.RetryAfter.Seconds())))))
+		r.w.Header().Set("Retry-After", r.Problem.RetrySeconds())
 	}
 	r.w.WriteHeader(status)
 }

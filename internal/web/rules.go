@@ -13,13 +13,18 @@ import (
 func (r *request) typedRules() []monitor.Rule {
 	form, rules := r.req.PostForm, []monitor.Rule{}
 	for i, path := range form["path"] {
-		list := func(name string) []string {
+		box := func(name string) string {
 			if i >= len(form[name]) {
-				return nil
+				return ""
 			}
-			return lines(form[name][i])
+			return form[name][i]
 		}
-		rule := monitor.Rule{Path: strings.TrimSpace(path), OnlySelectors: list("only"), IgnoreSelectors: list("ignore"), IgnorePatterns: list("patterns")}
+		rule := monitor.Rule{Path: strings.TrimSpace(path), OnlySelectors: lines(box("only")), IgnoreSelectors: lines(box("ignore"))}
+		for line := range strings.Lines(box("patterns")) {
+			if strings.TrimSpace(line) != "" { // A space at either end is part of a pattern.
+				rule.IgnorePatterns = append(rule.IgnorePatterns, strings.TrimRight(line, "\r\n"))
+			}
+		}
 		blank := rule.Path == "" && len(rule.OnlySelectors)+len(rule.IgnoreSelectors)+len(rule.IgnorePatterns) == 0
 		if !blank && !slices.Contains(form["remove"], strconv.Itoa(i)) {
 			rules = append(rules, rule)

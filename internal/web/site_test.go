@@ -173,7 +173,8 @@ func TestAChannelIsAddedTestedMutedAndDeleted(t *testing.T) {
 	if body := v.get(channel).body; strings.Contains(body, "whsec_") || strings.Contains(body, "token=hidden") {
 		t.Error("a secret is shown again")
 	}
-	v.post(channel, "name", "Ops", "url", "", "language", "en").shows("h1", "Ops")
+	v.post(channel, "language", "en").expect(http.StatusUnprocessableEntity).shows("[role=alert]", "یک نوع رویداد")
+	v.post(channel, "name", "Ops", "url", "", "language", "en", "types", "PAGE_DOWN").shows("h1", "Ops")
 	v.post(channel+"/test").shows(".good", "تحویل داده شد").shows(".rows", "رسید")
 	s.Web.Answer("/hook", http.StatusBadGateway, "")
 	v.post(channel+"/test").shows("[role=alert]", "نرسید", "502")
@@ -182,7 +183,7 @@ func TestAChannelIsAddedTestedMutedAndDeleted(t *testing.T) {
 	v.post(channel+"/delete").isAt(site+"/channels").has(1, ".empty")
 
 	const token = "123:never-shown"
-	bot := []string{"kind", "telegram", "dialect", "bale", "bot_token", token, "api_url", s.Web.URL, "language", "fa", "chat_id"}
+	bot := []string{"kind", "telegram", "dialect", "bale", "bot_token", token, "api_url", s.Web.URL, "language", "fa", "types", "PAGE_DOWN", "chat_id"}
 	for chat, status := range map[string]int{"no id": http.StatusUnprocessableEntity, "-۱۰۰": http.StatusOK} {
 		if strings.Contains(v.post(site+"/channels/new", append(bot, chat)...).expect(status).shows("main", "بله").body, token) {
 			t.Error("a bot's token is shown")

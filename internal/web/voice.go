@@ -100,11 +100,11 @@ func (v *voice) explain(e *monitor.Error) explanation {
 // warning explains one of a site's warnings, which are stored as English text.
 func (v *voice) warning(text string) explanation {
 	switch {
-	case strings.HasPrefix(text, "No sitemap was found"):
+	case strings.HasPrefix(text, monitor.NoSitemapWarning):
 		return explanation{Sentence: v.say("warning.no_sitemap")}
-	case strings.HasPrefix(text, "the home page"):
+	case strings.HasPrefix(text, monitor.HomePageWarning):
 		return explanation{v.say("warning.home"), text}
-	case strings.HasPrefix(text, "the plan"):
+	case strings.HasPrefix(text, monitor.PlanWarning):
 		return explanation{v.say("warning.plan"), text}
 	default:
 		return explanation{v.say("warning.sitemap"), text}

@@ -10,11 +10,7 @@ import (
 )
 
 func showPages(r *request) (err error) {
-	filter := history.PageFilter{Watched: new(r.field("watched") != "false")}
-	// A pasted address is often percent-encoded, and the search is of readable ones.
-	if filter.Search = strings.TrimSpace(r.field("q")); strings.Contains(filter.Search, "%") {
-		filter.Search = readable(filter.Search)
-	}
+	filter := history.PageFilter{Watched: new(r.field("watched") != "false"), Search: strings.TrimSpace(r.field("q"))}
 	if state := r.field("state"); state != "" {
 		if filter.State, err = monitor.ParseState(state); err != nil {
 			return err
@@ -28,7 +24,7 @@ func showPages(r *request) (err error) {
 	}
 	return r.render("pages", data{
 		"Pages": pages, "Watched": *filter.Watched, "Filtered": filter.Search != "" || filter.State != "",
-		"States": []monitor.State{monitor.OK, monitor.Down, monitor.Blocked, monitor.Pending, monitor.OverLimit},
+		"States": monitor.States(),
 	})
 }
 

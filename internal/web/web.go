@@ -22,6 +22,7 @@ const (
 const (
 	crossOrigin monitor.Code = "cross_origin"
 	linkSpent   monitor.Code = "link_spent"
+	noTypes     monitor.Code = "no_types"
 	badDate     monitor.Code = "bad_date"
 )
 

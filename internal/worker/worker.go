@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"rasad/internal/audit"
@@ -36,11 +35,6 @@ func New(s *store.Store, crawls *crawl.Service, audits *audit.Service, now func(
 // Handle runs the job in one message. An error is our own failure, and the
 // message should return to the queue; what the job had done is saved.
 func (s *Service) Handle(ctx context.Context, body []byte) (tally monitor.Tally, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
 	var job monitor.Job
 	if err := json.Unmarshal(body, &job); err != nil {
 		return tally, fmt.Errorf("malformed job: %w", err)

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"rasad/internal/locale"
@@ -134,8 +133,7 @@ func (a Audience) Details(n monitor.Notice) Link {
 func (a Audience) logURL() string { return a.PublicURL + "/sites/" + a.Site.ID + "/events" }
 
 func (a Audience) siteName() string {
-	_, host, _ := strings.Cut(a.Site.URL.Root().Display(), "://")
-	name := isolate(a.Language, clip(strings.TrimSuffix(host, "/"), maxAddress))
+	name := isolate(a.Language, monitor.Shorten(a.Site.URL.DisplayHost(), maxAddress))
 	if a.Site.Target() == monitor.Competitor {
 		return ofCompetitor.Format(a.Language, name)
 	}
@@ -152,7 +150,7 @@ func (a Audience) item(n monitor.Notice, place int) item {
 		heading = ofCompetitor.Format(l, heading)
 	}
 	return item{
-		Heading: heading, Page: Link{isolate(l, clip(oneLine(e.URL.Display()), maxAddress)), e.URL.String()},
+		Heading: heading, Page: Link{isolate(l, monitor.Shorten(oneLine(e.URL.Display()), maxAddress)), e.URL.String()},
 		Values: a.values(n), Time: l.DateTime(e.UpdatedAt.In(a.Location)), Details: a.Details(n), place: place,
 	}
 }

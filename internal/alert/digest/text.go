@@ -39,13 +39,6 @@ func oneLine(s string) string {
 	return strings.Join(lines, " | ")
 }
 
-func clip(s string, limit int) string {
-	if monitor.Clip(s, limit) == s {
-		return s
-	}
-	return monitor.Clip(s, limit-1) + "…"
-}
-
 // contrast shortens two values so that their first difference still shows.
 func contrast(old, current string) (string, string) {
 	const lead = 40
@@ -61,7 +54,7 @@ func contrast(old, current string) (string, string) {
 		}
 		old, current = "…"+string(a[start:]), "…"+string(b[start:])
 	}
-	return clip(old, maxValue), clip(current, maxValue)
+	return monitor.Shorten(old, maxValue), monitor.Shorten(current, maxValue)
 }
 
 func rightToLeft(r rune) bool { return unicode.In(r, unicode.Arabic, unicode.Hebrew) }

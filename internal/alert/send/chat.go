@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rasad/internal/alert/digest"
+	"rasad/internal/fetch"
 	"rasad/internal/monitor"
 )
 
@@ -74,6 +75,6 @@ func (s *Sender) telegram(ctx context.Context, c monitor.Channel, m digest.Messa
 	if chat := answer.Parameters.NewChat; chat != 0 {
 		o.Failure.Message += "; set chat_id to " + strconv.FormatInt(chat, 10)
 	}
-	o.RetryAfter = max(o.RetryAfter, s.wait(strconv.FormatInt(answer.Parameters.RetryAfter, 10)))
+	o.RetryAfter = max(o.RetryAfter, fetch.RetryAfter(strconv.FormatInt(answer.Parameters.RetryAfter, 10), s.now()))
 	return o
 }

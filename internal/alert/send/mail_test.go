@@ -114,15 +114,3 @@ func TestBadMailSettingsAreNamedWithoutThePassword(t *testing.T) {
 		}
 	}
 }
-
-func TestRetryAfterIsSecondsOrADateAndADayAtMost(t *testing.T) {
-	s := &Sender{now: func() time.Time { return time.Date(2026, 3, 10, 12, 0, 0, 0, time.UTC) }}
-	for value, want := range map[string]time.Duration{
-		"": 0, "soon": 0, "-5": 0, "120": 2 * time.Minute, "99999999999999999999999": 24 * time.Hour,
-		"Tue, 10 Mar 2026 12:10:00 GMT": 10 * time.Minute, "Tue, 10 Mar 2026 11:00:00 GMT": 0,
-	} {
-		if got := s.wait(value); got != want {
-			t.Errorf("%q is %v, want %v", value, got, want)
-		}
-	}
-}

@@ -106,21 +106,10 @@ func (s *Sender) post(ctx context.Context, url string, header http.Header, body 
 	if resp.StatusCode/100 != 2 {
 		status := strings.TrimSpace(strconv.Itoa(resp.StatusCode) + " " + http.StatusText(resp.StatusCode))
 		o = failed(fetch.HTTPStatus, "%s answered HTTP %s", req.URL.Host, status)
-		o.RetryAfter = s.wait(resp.Header.Get("Retry-After"))
+		o.RetryAfter = fetch.RetryAfter(resp.Header.Get("Retry-After"), s.now())
 	}
 	o.HTTPStatus = resp.StatusCode
 	return o, answer
-}
-
-// wait reads a number of seconds or an HTTP date, and allows a day at most.
-func (s *Sender) wait(value string) time.Duration {
-	const longest = 24 * time.Hour
-	seconds, _ := strconv.ParseUint(value, 10, 64) // Zero if it is no number, and the largest if it overflows.
-	wait := time.Duration(min(seconds, uint64(longest.Seconds()))) * time.Second
-	if until, err := http.ParseTime(value); err == nil {
-		wait = until.Sub(s.now())
-	}
-	return max(0, min(wait, longest))
 }
 
 // unreachable words a network error afresh, since its own text holds the whole address, token included.

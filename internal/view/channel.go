@@ -1,0 +1,69 @@
+package view
+
+import (
+	"time"
+
+	"rasad/internal/monitor"
+)
+
+// Channel is one place that hears of a site's events.
+type Channel struct {
+	ID             string                `json:"id"`
+	Kind           monitor.ChannelKind   `json:"kind"`
+	Name           string                `json:"name,omitempty"`
+	Status         monitor.ChannelStatus `json:"status" doc:"active, muted, unconfirmed or disabled."`
+	URL            string                `json:"url,omitempty" doc:"Without credentials or query; for slack, without its path."`
+	ChatID         string                `json:"chat_id,omitempty"`
+	APIURL         string                `json:"api_url,omitempty"`
+	Dialect        monitor.Dialect       `json:"dialect,omitempty"`
+	Email          string                `json:"email,omitempty"`
+	Secret         string                `json:"secret,omitempty" doc:"A webhook's signing secret, shown only when it is created."`
+	Types          []monitor.EventType   `json:"types"`
+	MinBand        monitor.Band          `json:"min_band,omitempty"`
+	Language       string                `json:"language"`
+	MutedUntil     *time.Time            `json:"muted_until,omitempty"`
+	Disabled       bool                  `json:"disabled"`
+	DisabledReason string                `json:"disabled_reason,omitempty" doc:"Set when the destination answered 410."`
+	CreatedAt      time.Time             `json:"created_at"`
+}
+
+// NewChannel shows a channel as it is now.
+func NewChannel(c monitor.Channel, now time.Time) Channel {
+	shown := Channel{
+		ID: c.ID, Kind: c.Kind, Name: c.Name, Status: c.Status(now), URL: c.URL, ChatID: c.ChatID, APIURL: c.APIURL, Dialect: c.Dialect,
+		Email: c.Email, Secret: c.Secret, Types: c.EventTypes(), MinBand: c.MinBand, Language: c.Language,
+		Disabled: c.Disabled, DisabledReason: c.DisabledReason, CreatedAt: c.CreatedAt,
+	}
+	if now.Before(c.MutedUntil) {
+		shown.MutedUntil = &c.MutedUntil
+	}
+	return shown
+}
+
+// Delivery is one message to a channel, over all its attempts.
+type Delivery struct {
+	ID            string                 `json:"id" doc:"For a webhook, the webhook-id header."`
+	Kind          monitor.DeliveryKind   `json:"kind" doc:"event, digest, test or confirmation."`
+	Status        monitor.DeliveryStatus `json:"status" doc:"delivered, retrying or failed."`
+	Alerts        int                    `json:"alerts" doc:"How many the message held."`
+	EventID       string                 `json:"event_id,omitempty" doc:"Set when it held one."`
+	EventType     monitor.EventType      `json:"event_type,omitempty"`
+	Attempts      int                    `json:"attempts"`
+	HTTPStatus    int                    `json:"http_status,omitempty" doc:"Of the last attempt."`
+	Error         *Failure               `json:"error,omitempty" doc:"The latest failure. It stays after a later attempt succeeds."`
+	CreatedAt     time.Time              `json:"created_at"`
+	UpdatedAt     time.Time              `json:"updated_at"`
+	NextAttemptAt *time.Time             `json:"next_attempt_at,omitempty"`
+}
+
+// NewDelivery shows a delivery.
+func NewDelivery(d monitor.Delivery) Delivery {
+	shown := Delivery{
+		ID: d.ID, Kind: d.Kind, Status: d.Status, Alerts: d.Alerts, EventID: d.EventID, EventType: d.EventType, Attempts: d.Attempts,
+		HTTPStatus: d.HTTPStatus, Error: NewFailure(d.Error), CreatedAt: d.CreatedAt, UpdatedAt: d.UpdatedAt,
+	}
+	if !d.NextAttemptAt.IsZero() {
+		shown.NextAttemptAt = &d.NextAttemptAt
+	}
+	return shown
+}
