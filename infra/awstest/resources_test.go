@@ -52,12 +52,13 @@ func TestABatchOfHugePagesFitsTheCrawlersMemory(t *testing.T) {
 	s := newStack(t)
 	memory, jobs := defaultOf(t, "CrawlerMemory"), defaultOf(t, "CrawlerBatchSize")
 	r := rig.With(t, rig.Options{Table: s.table()})
-	client, huge, large := r.Org(monitor.Full), catalogue(fetch.MaxPageSize), catalogue(1<<20)
+	client, large := r.Org(monitor.Full), catalogue(1<<20)
+	huge := []string{catalogue(fetch.MaxPageSize), strings.Repeat("<p>a", fetch.MaxPageSize/4), website.Page("T", website.Words("w", 1_200_000))}
 	var batch events.SQSEvent
 	for i := range jobs {
 		// Pages of up to 1 MiB are held in memory while they wait, so each job has three of those too.
 		site := client.AddSite(website.New(t))
-		site.Web.Set("/", huge)
+		site.Web.Set("/", huge[i%len(huge)])
 		for _, page := range site.Watch("/a", "/b", "/c") {
 			site.Web.Set(strings.TrimPrefix(page.URL, site.Web.URL), large)
 		}

@@ -69,7 +69,7 @@ func Start(build func(lambdas.Function, *app.App) any) {
 	if settings.Memory > 0 {
 		// The memory is paid for, so collect rarely, and harder as its limit nears.
 		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(settings.Memory / 10 * 8)
+		debug.SetMemoryLimit(settings.Memory / 10 * 7)
 	}
 	lambda.Start(build(f, a))
 }

@@ -11,7 +11,8 @@ import (
 
 // parse returns the tree of any HTML, however sloppy.
 func parse(body []byte) *html.Node {
-	if !multipliesFormatting(body) {
+	// A tag makes at most two nodes: itself and the text after it.
+	if 2*bytes.Count(body, []byte("<")) <= maxNodes && !multipliesFormatting(body) {
 		if doc, err := html.Parse(bytes.NewReader(body)); err == nil {
 			return doc
 		}
@@ -22,9 +23,7 @@ func parse(body []byte) *html.Node {
 // plainDocument returns the tree in which a browser shows plain text.
 func plainDocument(body []byte) *html.Node {
 	doc, _, container := emptyDocument()
-	pre := newElement(atom.Pre)
-	pre.AppendChild(&html.Node{Type: html.TextNode, Data: string(body)})
-	container.AppendChild(pre)
+	container.AppendChild(preformatted(string(body)))
 	return doc
 }
 

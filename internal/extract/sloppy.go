@@ -13,7 +13,7 @@ import (
 const keptLevels = 128
 
 // sloppyTree builds a tree from markup that the standard parser refuses, such
-// as hundreds of unclosed tags. It knows only the rules that decide what text
+// as hundreds of unclosed tags, or that would make it too large. It knows only the rules that decide what text
 // goes where, and takes linear time.
 type sloppyTree struct {
 	head, body *html.Node
@@ -32,8 +32,9 @@ func parseSloppy(source []byte) *html.Node {
 	doc, head, body := emptyDocument()
 	t := sloppyTree{head: head, body: body, openByName: map[string]int{}, tall: map[*html.Node]bool{}}
 	z := html.NewTokenizer(bytes.NewReader(source))
-	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
-		switch token := z.Token(); kind {
+	for nodes := 0; z.Next() != html.ErrorToken; {
+		token := z.Token()
+		switch token.Type {
 		case html.TextToken:
 			t.parent(strings.TrimSpace(token.Data) == "").AppendChild(&html.Node{Type: html.TextNode, Data: token.Data})
 		case html.StartTagToken, html.SelfClosingTagToken:
@@ -43,6 +44,13 @@ func parseSloppy(source []byte) *html.Node {
 		case html.EndTagToken:
 			t.end(token.Data)
 		default:
+		}
+		if token.Type != html.EndTagToken {
+			nodes += 1 + len(token.Attr)/4
+		}
+		// The text of a script or a style must not start the overflow.
+		if nodes >= maxNodes && token.DataAtom != atom.Script && token.DataAtom != atom.Style {
+			t.content().AppendChild(overflow(z))
 		}
 	}
 	for len(t.open) > 0 {
@@ -59,6 +67,16 @@ func (t *sloppyTree) parent(fitsHead bool) *html.Node {
 		return t.open[len(t.open)-1].node
 	case fitsHead && t.body.FirstChild == nil:
 		return t.head
+	}
+	return t.body
+}
+
+// content returns the open element that is surest to be kept.
+func (t *sloppyTree) content() *html.Node {
+	for _, open := range t.open {
+		if open.node.DataAtom == atom.Main || open.node.DataAtom == atom.Article {
+			return open.node
+		}
 	}
 	return t.body
 }
