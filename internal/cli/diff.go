@@ -37,7 +37,6 @@ func (c *diffCommand) Run(ctx context.Context, in *invocation) error {
 		}
 	}
 	verdict, comparison := change.Judge(pages[0], pages[1]), change.Compare(pages[0], pages[1])
-	comparison.Delta = verdict.Delta
 	events := view.Types(verdict.Findings)
 	if c.JSON {
 		return in.printJSON(struct {

@@ -91,7 +91,11 @@ func (v *visit) checkOnce(ctx context.Context, u address.URL, head store.Head, m
 		return Result{}, err
 	}
 	defer obs.release()
-	if obs.unchanged || obs.digest() == head.Digest {
+	digest := head.Digest
+	if !obs.unchanged {
+		digest = obs.digest()
+	}
+	if digest == head.Digest {
 		result := obs.result()
 		result.memo.Head = head.Revision
 		return result, nil
@@ -99,7 +103,7 @@ func (v *visit) checkOnce(ctx context.Context, u address.URL, head store.Head, m
 	// What was fetched is recorded even if the caller's time has just run out.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), monitor.RecordTime)
 	defer cancel()
-	return v.record(ctx, obs, head)
+	return v.record(ctx, obs, digest, head)
 }
 
 // hold keeps the site's jobs back for as long as it asked.

@@ -11,9 +11,9 @@ import (
 // writeAttempts is how often a store fault is tried again, since the write may have landed.
 const writeAttempts = 3
 
-// record writes what an observation changes. before is the head as read before the fetch.
-func (v *visit) record(ctx context.Context, obs *observation, before store.Head) (Result, error) {
-	id, digest := monitor.NewID("obs", obs.ended), obs.digest()
+// record writes what an observation with that digest changes. before is the head as read before the fetch.
+func (v *visit) record(ctx context.Context, obs *observation, digest string, before store.Head) (Result, error) {
+	id := monitor.NewID("obs", obs.ended)
 	var result Result
 	head, faults := &before, 0
 	attempt := func() error {

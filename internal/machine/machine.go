@@ -18,7 +18,6 @@ import (
 	"rasad/internal/queue/local"
 	"rasad/internal/queue/spool"
 	"rasad/internal/store"
-	"rasad/internal/table"
 	"rasad/internal/table/sqlite"
 )
 
@@ -39,8 +38,6 @@ type Config struct {
 	Alerts alert.Config
 	Now    func() time.Time
 	Logger *slog.Logger
-	// Wrap, if set, stands between the services and the table, to count or disturb its calls.
-	Wrap func(table.Table) table.Table
 }
 
 // Machine is the services with their local drivers.
@@ -63,13 +60,9 @@ func Open(ctx context.Context, c Config) (*Machine, error) {
 	if err := store.New(file).CheckFormat(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), file.Close())
 	}
-	var t table.Table = file
-	if c.Wrap != nil {
-		t = c.Wrap(t)
-	}
 	c.Fetch.Now = c.Now
-	m := &Machine{table: file, fetcher: fetch.New(c.Fetch), queue: local.New(local.Options{Logger: c.Logger}), spool: spool.New(t, c.Now)}
-	m.App = app.New(app.Config{Table: t, Queue: m.queue, Requests: m.spool, Fetcher: m.fetcher, Alerts: c.Alerts, Now: c.Now, Logger: c.Logger})
+	m := &Machine{table: file, fetcher: fetch.New(c.Fetch), queue: local.New(local.Options{Logger: c.Logger}), spool: spool.New(file, c.Now)}
+	m.App = app.New(app.Config{Table: file, Queue: m.queue, Requests: m.spool, Fetcher: m.fetcher, Alerts: c.Alerts, Now: c.Now, Logger: c.Logger})
 	return m, nil
 }
 
